@@ -1,0 +1,38 @@
+"""What all commands share in talking to the user."""
+
+import argparse
+import re
+import sys
+from collections.abc import Callable
+from typing import Any
+
+OK, FINDINGS, FAILED, INTERRUPTED = 0, 1, 2, 130
+
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """Escape control characters, so that a file's name or content cannot steer the terminal."""
+    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+
+
+def tell(message: str) -> None:
+    """Print progress or a problem to stderr."""
+    print(printable(message), file=sys.stderr)
+
+
+def counted(number: int, noun: str) -> str:
+    """Return "1 file" or "2 files"."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def option_type(convert: Callable[[object], Any]) -> Callable[[str], Any]:
+    """Let a setting's converter check the option of the same name."""
+
+    def checked(value: str) -> Any:
+        try:
+            return convert(value)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(f"must be {error}") from error
+
+    return checked

@@ -1,0 +1,166 @@
+"""docgen.toml, pyproject.toml's [tool.docgen] or setup.cfg's [docgen], as one frozen record."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from docgen.errors import DocgenError
+
+FILES = ("docgen.toml", "pyproject.toml", "setup.cfg")  # the first that has settings counts
+STYLES = ("auto", "google", "numpy", "sphinx")
+
+
+class Settings(NamedTuple):
+    """A project's settings. Each field but `folder` is a key, spelled with hyphens."""
+
+    exclude: tuple[str, ...] = ()
+    visibility: str = "package"
+    include_tests: bool = False
+    style: str = "auto"
+    line_length: int | None = None
+    ensemble: str = "standard"
+    min_confidence: float | None = None
+    folder: str = ""  # of the settings file, relative to the root; ends in "/" unless empty
+
+    def excludes(self, path: str) -> bool:
+        """Tell whether a path, relative to the root, matches `exclude`."""
+        if not self.exclude or not path.startswith(self.folder):
+            return False
+        return _matcher(self.exclude)(path.removeprefix(self.folder))
+
+
+@cache
+def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(patterns).match_file
+
+
+# Each converter takes a TOML value or setup.cfg's string; its ValueError says what was expected.
+
+
+def _patterns(value: object) -> tuple[str, ...]:
+    items = value.replace(",", "\n").splitlines() if isinstance(value, str) else value
+    if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+        raise ValueError("a list of gitignore-style patterns")
+    patterns = tuple(item.strip().replace("\\", "/").removeprefix("./") for item in items)
+    try:
+        _matcher(patterns)
+    except ValueError as error:
+        raise ValueError("a list of gitignore-style patterns") from error
+    return tuple(filter(None, patterns))
+
+
+def _one_of(*choices: str) -> Callable[[object], str]:
+    def convert(value: object) -> str:
+        if str(value).lower() not in choices:
+            raise ValueError(f"one of {', '.join(choices)}")
+        return str(value).lower()
+
+    return convert
+
+
+def _flag(value: object) -> bool:
+    word = str(value).lower()
+    if word not in ("true", "false", "yes", "no", "on", "off", "1", "0"):
+        raise ValueError("true or false")
+    return word in ("true", "yes", "on", "1")
+
+
+def number_between(kind: type, low: float, high: float) -> Callable[[object], Any]:
+    """Build a converter to `int` or `float` that accepts only the given range."""
+
+    def convert(value: object) -> Any:
+        try:
+            if low <= (number := kind(str(value))) <= high:
+                return number
+        except ValueError:
+            pass
+        raise ValueError(f"a {'whole ' * (kind is int)}number from {low} to {high}")
+
+    return convert
+
+
+def _name(value: object) -> str:
+    if not isinstance(value, str) or not value:
+        raise ValueError("a name in quotes")
+    return value
+
+
+CONVERTERS: dict[str, Callable[[object], Any]] = {
+    "exclude": _patterns,
+    "visibility": _one_of("public", "protected", "package", "private"),
+    "include-tests": _flag,
+    "style": _one_of(*STYLES),
+    "line-length": number_between(int, 40, 400),
+    "ensemble": _name,
+    "min-confidence": number_between(float, 0, 1),
+}
+
+
+def load(start: Path, root: Path) -> Settings:
+    """Read the settings nearest to `start`, looking upwards as far as `root`."""
+    for folder in (start, *start.parents):
+        for name in FILES:
+            if (table := _table(folder / name)) is not None:
+                place = "".join(f"{part}/" for part in folder.relative_to(root).parts)
+                return Settings(
+                    **dict(_checked(folder / name, *item) for item in table.items()), folder=place
+                )
+        if folder == root:
+            break
+    return Settings()
+
+
+def _table(file: Path) -> dict[str, Any] | None:
+    try:
+        raw = file.read_bytes() if file.is_file() else None
+        if raw is None or (
+            file.name != "docgen.toml" and b"docgen" not in raw.replace(b"\0", b"").lower()
+        ):
+            return None
+        text = raw.decode("utf-8-sig")
+        table = _ini_table(text) if file.suffix == ".cfg" else _toml_table(text, file.name)
+    except UnicodeDecodeError as error:
+        raise DocgenError(f"{file}: it is not UTF-8; save it as UTF-8") from error
+    except (OSError, ValueError) as error:
+        raise DocgenError(f"{file}: {error}") from error
+    if table is not None and not isinstance(table, dict):
+        raise DocgenError(f"{file}: tool.docgen must be a table")
+    return table
+
+
+def _toml_table(text: str, name: str) -> Any:
+    import tomllib
+
+    document = tomllib.loads(text)
+    table = document.get("tool", {}).get("docgen")
+    return document if table is None and name == "docgen.toml" else table
+
+
+def _ini_table(text: str) -> dict[str, str] | None:
+    import configparser
+
+    parser = configparser.ConfigParser(interpolation=None, inline_comment_prefixes=("#", ";"))
+    try:
+        parser.read_file(text.splitlines(), "setup.cfg")
+    except configparser.Error as error:
+        raise ValueError(error.message) from error
+    names = [name for name in parser.sections() if name.lower() in ("docgen", "tool:docgen")]
+    return {key: value.strip("'\"") for key, value in parser[names[0]].items()} if names else None
+
+
+def _checked(file: Path, written: str, value: object) -> tuple[str, Any]:
+    key = written.lower().replace("_", "-")
+    if key not in CONVERTERS:
+        from difflib import get_close_matches
+
+        near = "".join(f" Did you mean {name}?" for name in get_close_matches(key, CONVERTERS, 1))
+        raise DocgenError(
+            f"{file}: unknown key {written!r}.{near} The keys are {', '.join(CONVERTERS)}"
+        )
+    try:
+        return key.replace("-", "_"), CONVERTERS[key](value)
+    except ValueError as error:
+        raise DocgenError(f"{file}: {written} must be {error}, not {value!r}") from error
