@@ -1,0 +1,46 @@
+"""The block tags of a Javadoc comment."""
+
+import re
+
+from docgen.comments.model import Tag
+
+_BLOCK_TAG = re.compile(r"\s*@([A-Za-z]+)(?:\s|$)")
+_INLINE_RETURN = re.compile(r"\{@return\s+((?:[^{}]|\{[^{}]*\})*)\}")
+_KINDS = {
+    "param": "param",
+    "return": "return",
+    "throws": "raise",
+    "exception": "raise",
+    "see": "see",
+}
+
+
+def split(lines: list[str]) -> tuple[str, list[Tag], list[str]]:
+    """Return the style, the tags, and the lines of the main description."""
+    starts, open_braces = [], 0
+    for number, line in enumerate(lines):
+        if not open_braces and _BLOCK_TAG.match(line):
+            starts.append(number)
+        if open_braces or "{@code" in line:  # an annotation in a code sample is not a tag
+            open_braces = max(open_braces + line.count("{") - line.count("}"), 0)
+    ends = [*starts, len(lines)]
+    prose = "\n".join(lines[: ends[0]])
+    tags = [tag for span in zip(starts, ends[1:], strict=True) if (tag := _tag(lines, *span))]
+    if inline := _INLINE_RETURN.search(prose):
+        tags.append(Tag("return", "", inline[1], lines=(prose.count("\n", 0, inline.start()),)))
+        prose = f"{prose[: inline.start()]}Returns {inline[1]}.{prose[inline.end() :]}"
+    return "javadoc", tags, prose.split("\n")
+
+
+def _tag(lines: list[str], start: int, end: int) -> Tag | None:
+    numbers = tuple(number for number in range(start, end) if lines[number])
+    label, *words = " ".join(lines[start:end]).split()
+    kind, name = _KINDS.get(label[1:]), ""
+    if not kind:
+        return None
+    if kind != "return" and words:
+        name = words.pop(0).rstrip(":,")
+    if kind == "param" and name.startswith("<"):
+        kind, name = "type_param", name.strip("<>")
+    name = re.sub(r"\\u+([0-9a-fA-F]{4})", lambda escape: chr(int(escape[1], 16)), name)
+    return Tag(kind, name, " ".join(words), lines=numbers)

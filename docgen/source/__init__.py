@@ -1,0 +1,1 @@
+"""Bytes in, methods and their facts out."""

@@ -1,0 +1,63 @@
+"""A parsed Java file."""
+
+import re
+from collections.abc import Sequence
+
+from docgen.errors import FileProblem
+from docgen.source.facts import Facts
+from docgen.source.java import facts, outline, parsing
+from docgen.source.records import Class, Edit, Method
+from docgen.source.text import Text
+from docgen.source.trees import node_at
+
+_LITERAL_OR_COMMENT = re.compile(
+    rb'''("""(?:\\.|[^\\])*?""" | "(?:\\.|[^\\"\n])*+" | '(?:\\.|[^\\'\n])*+'
+    | [^\s"'/]++ | /(?![/*]))
+    | //[^\r\n]* | /\*.*?\*/ | (\S)''',
+    re.VERBOSE | re.DOTALL,
+)
+# javac reads Unicode escapes first, even in comments: these would end one, or are malformed.
+_UNSAFE_ESCAPE = re.compile(rb"(?<!\\)(?:\\\\)*\\u++(?:002[aAfF]|(?![0-9a-fA-F]{4}))")
+
+
+class File:
+    """Implements `SourceFile` for Java."""
+
+    def __init__(self, path: str, raw: bytes) -> None:
+        """Parse `raw`, the bytes of the file at `path`."""
+        self.text = parsing.decode(raw)
+        self.root = parsing.parse(self.text)
+        self.outline = outline.outline(path, self.text, self.root)
+
+    def facts(self, method: Method) -> Facts:
+        """Work out what a method of this file takes, returns, raises and changes."""
+        return facts.facts(node_at(self.root, method.start, method.end, outline.METHODS), self.text)
+
+    def validate(self) -> None:
+        """Do nothing: a Java file with any error in its tree was refused when it was parsed."""
+
+    def comment_indent(self, definition: Method | Class) -> str:
+        """Return the blanks that open the line on which a definition starts."""
+        return self.text.indent_at(definition.start)
+
+    def insertion(self, definition: Method | Class, lines: Sequence[str]) -> Edit:
+        """Put the comment directly before the definition's first annotation or modifier."""
+        text, start = self.text, definition.start
+        newline, indent = text.newline_at(start), self.comment_indent(definition)
+        comment = (newline + indent).join(lines)
+        shares_its_line = text.data[text.line_span(text.line_of(start))[0] : start].strip()
+        return Edit(start, start, comment + (" " if shares_its_line else newline + indent))
+
+    def rewritten(self, edits: Sequence[Edit]) -> bytes:
+        """Apply edits, and prove that the file's tokens are the same as before."""
+        raw = self.text.edited(edits)
+        after = Text(raw, self.text.encoding)
+        unsafe = any(_UNSAFE_ESCAPE.search(edit.text.encode()) for edit in edits)
+        if unsafe or _tokens(after) != _tokens(self.text):
+            raise FileProblem("the edit would have changed its code")
+        return raw
+
+
+def _tokens(text: Text) -> list[tuple[bytes, bytes]]:
+    """Split the source at blanks and comments; literals stay whole."""
+    return [token for token in _LITERAL_OR_COMMENT.findall(text.data) if token != (b"", b"")]

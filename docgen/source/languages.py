@@ -1,0 +1,57 @@
+"""The one way into a file: `parse` picks the language, and the result answers for it."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Protocol
+
+from docgen.errors import FileProblem
+from docgen.source.facts import Facts
+from docgen.source.records import Class, Edit, Method, Outline
+from docgen.source.text import Text
+from docgen.workspace.kinds import language_of
+
+
+class SourceFile(Protocol):
+    """A parsed file. `docgen.source.<language>.file.File(path, raw)` builds one."""
+
+    text: Text
+    outline: Outline
+
+    def facts(self, method: Method) -> Facts:
+        """Work out what a method of this file takes, returns, raises and changes."""
+
+    def validate(self) -> None:
+        """Raise FileProblem if the language rejects what the lenient parser accepted."""
+
+    def comment_indent(self, definition: Method | Class) -> str:
+        """Return the blanks that a definition's comment starts with."""
+
+    def insertion(self, definition: Method | Class, lines: Sequence[str]) -> Edit:
+        """Return the edit that gives a definition a comment, from its lines without indent."""
+
+    def rewritten(self, edits: Sequence[Edit]) -> bytes:
+        """Apply edits, and raise FileProblem unless they provably changed only comments."""
+
+
+def parse(path: str, raw: bytes) -> SourceFile:
+    """Parse the bytes of the file at `path`, which is relative to the project's root.
+
+    Raises:
+        FileProblem: If the file is binary, or cannot be decoded or parsed.
+    """
+    if raw.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise FileProblem("cannot decode it: it is saved as UTF-16; save it as UTF-8")
+    if b"\0" in raw:
+        raise FileProblem("binary: it holds NUL bytes")
+    parsed: SourceFile = import_module(f"docgen.source.{language_of(path)}.file").File(path, raw)
+    return parsed
+
+
+def code_of(source: SourceFile, method: Method) -> str:
+    """Return a method's source without its docstring, starting at the left margin."""
+    text, doc = source.text, method.doc
+    code = text.slice(method.start, method.end)
+    if doc and doc.start > method.start:
+        code = text.slice(method.start, doc.start).rstrip() + text.slice(doc.end, method.end)
+    margin = text.indent_at(method.start)
+    return "\n".join(line.removeprefix(margin) for line in code.splitlines() if line.strip())

@@ -1,0 +1,90 @@
+"""A parsed Python file."""
+
+import re
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from docgen.errors import FileProblem
+from docgen.source.facts import Facts
+from docgen.source.python import facts, outline, parsing
+from docgen.source.records import Class, Edit, Method
+from docgen.source.trees import field, node_at
+
+_TYPE_COMMENT = re.compile(rb"[ \t]*#[ \t]*type:(?![ \t]*ignore)")
+_PRAGMA = re.compile(rb"#[ \t]*(?:noqa|type:|pragma|pylint:|pyright:|ty:)[^\r\n]*")
+_BEFORE_ONE_LINE_BODY = re.compile(rb"(?:[ \t\f]|\\\r?\n)*")
+
+
+class File:
+    """Implements `SourceFile` for Python."""
+
+    def __init__(self, path: str, raw: bytes) -> None:
+        """Parse `raw`, the bytes of the file at `path`."""
+        self.text = parsing.decode(raw)
+        self.root = parsing.parse(self.text)
+        self.outline = outline.outline(path, self.text, self.root)
+
+    def facts(self, method: Method) -> Facts:
+        """Work out what a method of this file takes, returns, raises and changes."""
+        return facts.facts(method, self._node(method), self.text)
+
+    def validate(self) -> None:
+        """Raise FileProblem if this is not Python; tree-sitter lets some errors pass."""
+        parsing.validate(self.text)
+
+    def comment_indent(self, definition: Method | Class) -> str:
+        """Return the indent of the body, or the one it will get when it moves off the header."""
+        colon, body = self._colon_and_body(definition)
+        if not self._on_one_line(colon, body):
+            return self.text.indent_at(body)
+        outer = self.text.indent_at(definition.start)
+        return outer + ("\t" if "\t" in outer else outer[:4] or "    ")
+
+    def insertion(self, definition: Method | Class, lines: Sequence[str]) -> Edit:
+        """Put the docstring under the header and its type comment. A one-line body moves down."""
+        text = self.text
+        colon, body = self._colon_and_body(definition)
+        newline, indent = text.newline_at(colon), self.comment_indent(definition)
+        docstring = "".join((indent + line if line else "") + newline for line in lines)
+        if self._on_one_line(colon, body):
+            # A linter's pragma may be meant for the header or for the body, so each keeps it.
+            line_end = text.line_span(text.line_of(body))[1]
+            pragma = _PRAGMA.search(text.data, self._last_token_end(definition), line_end)
+            kept = f"  {pragma[0].decode()}" if pragma else ""
+            return Edit(colon, body, kept + newline + docstring + indent)
+        header_end = text.line_of(colon - 1)
+        above_body = range(header_end + 1, text.line_of(body))
+        typed = [n for n in above_body if _TYPE_COMMENT.match(text.data, text.line_span(n)[0])]
+        position = text.line_span(max([header_end, *typed]))[1]
+        return Edit(position, position, docstring)
+
+    def rewritten(self, edits: Sequence[Edit]) -> bytes:
+        """Apply edits, and prove that the syntax tree differs in docstrings at most."""
+        from docgen.source.python.equivalence import same_code
+
+        raw = self.text.edited(edits)
+        if not same_code(self.text, parsing.decode(raw)):
+            raise FileProblem("the edit would have changed its code")
+        return raw
+
+    def _node(self, definition: Method | Class) -> Node:
+        kinds = outline.DEFINITIONS | {"decorated_definition"}
+        node = node_at(self.root, definition.start, definition.end, kinds)
+        return node.child_by_field_name("definition") or node
+
+    def _colon_and_body(self, definition: Method | Class) -> tuple[int, int]:
+        """Return the offsets after the header's colon and of the first statement."""
+        node = self._node(definition)
+        first = outline.first_statement(field(node, "body"))
+        if first is None:
+            raise FileProblem(f"cannot parse line {definition.line}: {definition.name} has no body")
+        colon = next(child for child in reversed(node.children) if child.type == ":")
+        return colon.end_byte, first.start_byte
+
+    def _on_one_line(self, colon: int, body: int) -> bool:
+        return bool(_BEFORE_ONE_LINE_BODY.fullmatch(self.text.data, colon, body))
+
+    def _last_token_end(self, definition: Method | Class) -> int:
+        statements = field(self._node(definition), "body").children
+        return next(node for node in reversed(statements) if node.type != "comment").end_byte
