@@ -1,0 +1,1 @@
+"""Targets in, verified edits out."""

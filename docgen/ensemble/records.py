@@ -1,0 +1,67 @@
+"""What goes into an ensemble and what comes out."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from docgen.source.facts import Facts
+
+
+class Example(NamedTuple):
+    """A documented method of the user's repository. Its texts are neutral."""
+
+    language: str
+    path: str
+    name: str
+    line: int
+    summary: str
+    parameters: tuple[tuple[str, str], ...]  # each name with its description
+    returns: str
+    code_stems: str  # joined by spaces, which takes a tenth of the memory of a set
+
+
+class Neighbour(NamedTuple):
+    """An example that resembles a method, each measure from 0 to 1."""
+
+    example: Example
+    name_overlap: float
+    code_overlap: float
+    same_owner: bool
+
+
+class Subject(NamedTuple):
+    """A method to describe, with its context."""
+
+    language: str
+    path: str
+    name: str  # dotted within the file
+    kind: str
+    code: str
+    facts: Facts
+    owner_summary: str = ""  # of the enclosing class's comment
+    neighbours: tuple[Neighbour, ...] = ()  # the nearest first
+
+    @property
+    def simple_name(self) -> str:
+        """The name without the enclosing classes."""
+        return self.name.rpartition(".")[2]
+
+    @property
+    def owner(self) -> str:
+        """The innermost enclosing class, or ""."""
+        return self.name.rpartition(".")[0].rpartition(".")[2]
+
+
+class Candidate(NamedTuple):
+    """A proposed summary: neutral text, in the imperative mood."""
+
+    text: str
+    member: str
+    variant: str  # which of the member's ways made it; the verifier learns a weight for each
+    signals: Mapping[str, float]  # the member's own evidence, named for the verifier
+
+
+class Member(Protocol):
+    """A source of summaries."""
+
+    def propose(self, subjects: Sequence[Subject]) -> list[list[Candidate]]:
+        """Return any number of candidates for each subject, in order."""

@@ -1,0 +1,1 @@
+"""Data sets and trainers. Nothing here is imported by a normal run."""
