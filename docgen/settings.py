@@ -21,6 +21,10 @@ class Settings(NamedTuple):
     line_length: int | None = None
     ensemble: str = "standard"
     min_confidence: float | None = None
+    count: tuple[str, ...] = ("methods",)
+    fail_under: float | None = None
+    ignore_rules: tuple[str, ...] = ()
+    baseline: str = "docgen-baseline.json"
     folder: str = ""  # of the settings file, relative to the root; ends in "/" unless empty
 
     def excludes(self, path: str) -> bool:
@@ -40,16 +44,27 @@ def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
 # Each converter takes a TOML value or setup.cfg's string; its ValueError says what was expected.
 
 
-def _patterns(value: object) -> tuple[str, ...]:
+def _names(value: object) -> tuple[str, ...]:
     items = value.replace(",", "\n").splitlines() if isinstance(value, str) else value
     if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
-        raise ValueError("a list of gitignore-style patterns")
-    patterns = tuple(item.strip().replace("\\", "/").removeprefix("./") for item in items)
+        raise ValueError("a list of strings")
+    return tuple(item.strip() for item in items if item.strip())
+
+
+def _kinds(value: object) -> tuple[str, ...]:
+    kinds = tuple(name.lower() for name in _names(value))
+    if not kinds or not set(kinds) <= {"methods", "classes", "modules"}:
+        raise ValueError("a list of some of methods, classes and modules")
+    return kinds
+
+
+def _patterns(value: object) -> tuple[str, ...]:
+    patterns = tuple(item.replace("\\", "/").removeprefix("./") for item in _names(value))
     try:
         _matcher(patterns)
     except ValueError as error:
         raise ValueError("a list of gitignore-style patterns") from error
-    return tuple(filter(None, patterns))
+    return patterns
 
 
 def _one_of(*choices: str) -> Callable[[object], str]:
@@ -95,6 +110,10 @@ CONVERTERS: dict[str, Callable[[object], Any]] = {
     "style": _one_of(*STYLES),
     "line-length": number_between(int, 40, 400),
     "ensemble": _name,
+    "count": _kinds,
+    "fail-under": number_between(float, 0, 100),
+    "ignore-rules": _names,
+    "baseline": _name,
     "min-confidence": number_between(float, 0, 1),
 }
 
