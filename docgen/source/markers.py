@@ -32,17 +32,17 @@ class SkipMarkers:
     def __init__(self, text: Text) -> None:
         """Find the markers in `text`."""
         self._text = text
-        self._whole_file = False
+        self.whole_file = False
         self._lines: set[int] = set()
         for marker in _SKIP.finditer(text.data) if b"docgen:" in text.data else ():
-            self._whole_file |= bool(marker[1])
+            self.whole_file |= bool(marker[1])
             line = text.line_of(marker.start())
             stands_alone = not text.data[text.line_span(line)[0] : marker.start()].strip()
             self._lines.add(line + stands_alone)
 
     def cover(self, start: int, end: int) -> bool:
         """Tell whether a marker stands on, or just above, the header between two offsets."""
-        if self._whole_file or not self._lines:
-            return self._whole_file
+        if self.whole_file or not self._lines:
+            return self.whole_file
         lines = range(self._text.line_of(start), self._text.line_of(end) + 1)
         return not self._lines.isdisjoint(lines)

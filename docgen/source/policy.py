@@ -7,7 +7,7 @@ from pathlib import Path
 from docgen.comments.read import read
 from docgen.settings import Settings
 from docgen.source.hierarchy import Hierarchy, Located
-from docgen.source.records import READ_AT_RUN_TIME, VISIBILITIES, Method, Outline
+from docgen.source.records import READ_AT_RUN_TIME, VISIBILITIES, Class, Method, Outline
 from docgen.workspace.kinds import is_test
 
 INHERITS = "override: inherits its doc"
@@ -40,6 +40,30 @@ class Policy:
             covered = outline.language == "python" and _lists_parameters(owner)
             return "the class docstring documents its parameters" if covered else ""
         return self._inherited_exemption(owner, method)
+
+    def class_exemption(self, outline: Outline, definition: Class) -> str:
+        """Return why a class needs no comment of its own, or "" if it should have one."""
+        if reason := definition.exempt or self._hidden(definition.visibility):
+            return reason
+        if outline.language != "python":
+            return ""
+        ancestry = self.hierarchy.ancestry(Located(outline, definition))
+        family = [definition, *(parent.definition for parent in ancestry.classes)]
+        if any(base.startswith(("pydantic", "enum.")) for base in ancestry.outside):
+            return f"{READ_AT_RUN_TIME}: schema description"
+        named = _tail(f"{outline.module}.{definition.name}") in self._read
+        return READ_AT_RUN_TIME if named or any(c.reads_own_doc for c in family) else ""
+
+    def module_exemption(self, outline: Outline) -> str:
+        """Return why a file needs no comment at its top, or "" if it should have one."""
+        if outline.language != "python":
+            return "Java has no module comment"
+        return outline.exempt or (READ_AT_RUN_TIME if _tail(outline.module) in self._read else "")
+
+    def _hidden(self, visibility: str) -> str:
+        if visibility in self._visible:
+            return ""
+        return "package-private" if visibility == "package" else visibility
 
     def _own_exemption(self, outline: Outline, method: Method) -> str:
         if method.exempt and not (method.exempt == "test" and self._settings.include_tests):

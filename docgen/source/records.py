@@ -56,6 +56,8 @@ class Class(NamedTuple):
     doc: Doc | None
     bases: tuple[str, ...]  # without type arguments, resolved through the imports
     exempt: str
+    decorators: tuple[str, ...] = ()  # Python's, resolved through the imports
+    reads_own_doc: bool = False  # through `self` or `cls`, so that of its subclasses too
 
 
 class Outline(NamedTuple):
@@ -70,6 +72,8 @@ class Outline(NamedTuple):
     generated: bool
     docs_read: frozenset[str] = frozenset()  # imported names whose docstring it reads
     doc_readers: frozenset[str] = frozenset()  # its definitions that read a docstring
+    imports: frozenset[str] = frozenset()  # Python's imported names, spelled out
+    exempt: str = ""  # why the file itself shows that it needs no module comment, or ""
 
 
 class Edit(NamedTuple):

@@ -51,6 +51,8 @@ def outline(path: str, text: Text, root: Node) -> Outline:
         tuple(reader.classes),
         tuple(reader.methods),
         is_generated(text.data),
+        imports=frozenset(reader.imports.names.values()),
+        exempt=SKIPPED if reader.markers.whole_file else "" if first_statement(root) else "empty",
     )
     return runtime_docs.mark(found, text, root, reader.imports)
 
@@ -96,13 +98,15 @@ class _Reader:
         body = field(definition, "body")
         doc = docstring(body, text)
         exempt = SKIPPED if self.markers.cover(start, body.start_byte) else scope.exempt
+        above = whole.named_children if whole is not definition else ()
+        decorators = tuple(self._dotted(n) for n in above if n.type == "decorator")
         if definition.type == "class_definition":
             listed = operands(definition.child_by_field_name("superclasses"))
             bases = tuple(self._dotted(n) for n in listed if n.type != "keyword_argument")
-            self.classes.append(Class(name, visibility, line, start, end, doc, bases, exempt))
+            self.classes.append(
+                Class(name, visibility, line, start, end, doc, bases, exempt, decorators)
+            )
             return _Scope(f"{name}.", True, private, exempt)
-        above = whole.named_children if whole is not definition else ()
-        decorators = tuple(self._dotted(n) for n in above if n.type == "decorator")
         kind = _kind(simple, decorators, scope)
         reason = exempt or _exemption(decorators, special and kind != "constructor")
         lines = line, text.line_of(start), text.line_of(end - 1)

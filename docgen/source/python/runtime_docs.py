@@ -32,6 +32,7 @@ _HINT = re.compile(rb"__doc__|\)\(|tools ?=|(?:%b)\(" % _CALLEES.encode())
 _COPY = re.compile(r"\s*(wrap|inner|new|_|self|decor)[\w.]*\.__doc__ = \w+\.__doc__\s*")
 _VALUE_PLACES = ("argument_list", "list", "tuple", "set", "expression_list")
 _PREFIX = re.compile(r"""(?:getattr\([\w.]+,\s*f?|startswith\()["'](\w+_)["'{%]""")
+_OWN = re.compile(r"self|cls|self\.__class__|type\(self\)")
 _DOTTED = re.compile(r"[\w.]+")
 
 
@@ -60,7 +61,19 @@ def mark(outline: Outline, text: Text, root: Node, imports: Imports) -> Outline:
         )
         return method._replace(exempt=use) if use else method
 
+    own = [n.start_byte for name, n in reads if _OWN.fullmatch(name)]
+
+    def marked_class(c: Class) -> Class:
+        read = c.name.rpartition(".")[2] in local or c.name in exposed
+        return c._replace(
+            exempt=c.exempt or (READ_AT_RUN_TIME if read else ""),
+            reads_own_doc=any(c.start <= at < c.end for at in own),
+        )
+
+    module_read = re.search(rb"(?<![\w.\"'])__doc__(?! =)|__name__\]\.__doc__", text.data)
     return outline._replace(
+        exempt=outline.exempt or (READ_AT_RUN_TIME if module_read else ""),
+        classes=tuple(map(marked_class, outline.classes)),
         methods=tuple(map(marked, outline.methods)),
         docs_read=frozenset(imports.resolve(n) for n in names if imports.resolve(n) != n),
         doc_readers=frozenset(
