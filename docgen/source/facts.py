@@ -102,6 +102,7 @@ class Facts(NamedTuple):
     statements: int = 0
     falls_through: bool = True  # the end of the body can be reached
     placeholder: bool = False  # no body, or one that only stands in for a subclass's
+    constants: tuple[tuple[str, Expr], ...] = ()  # the file's constants and fields that it names
 
     @property
     def returns_value(self) -> bool:

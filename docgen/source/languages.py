@@ -8,6 +8,7 @@ from docgen.errors import FileProblem
 from docgen.source.facts import Facts
 from docgen.source.records import Class, Edit, Method, Outline
 from docgen.source.text import Text
+from docgen.source.variables import Variables
 from docgen.workspace.kinds import language_of
 
 
@@ -19,6 +20,13 @@ class SourceFile(Protocol):
 
     def facts(self, method: Method) -> Facts:
         """Work out what a method of this file takes, returns, raises and changes."""
+
+    def class_facts(self, definition: Class) -> Facts | None:
+        """Return the parameters that a class has without a constructor, as a record does."""
+
+    @property
+    def variables(self) -> Variables:
+        """The constants and fields."""
 
     def validate(self) -> None:
         """Raise FileProblem if the language rejects what the lenient parser accepted."""

@@ -7,9 +7,11 @@ from tree_sitter import Node
 from docgen.source.facts import ABSENT, Expr, Facts
 from docgen.source.flow import Statement, facts_of
 from docgen.source.java import signature
+from docgen.source.java.outline import TYPES
 from docgen.source.lowering import Lowering, Shape, junction, number, unary
 from docgen.source.text import Text
-from docgen.source.trees import descend, field, operands
+from docgen.source.trees import descend, field, operands, text_of
+from docgen.source.variables import Variables
 
 _THIS = Expr("name", "this", "self")
 _FOREVER = Expr("bool", "true", "true")
@@ -30,6 +32,33 @@ def facts(node: Node, text: Text) -> Facts:
     )
     lowering = _Java(text, {parameter.name for parameter in parameters})
     return facts_of(declared, lowering.block(node.child_by_field_name("body")))
+
+
+def variables(root: Node, text: Text) -> Variables:
+    """Find the fields, enum constants and record components of a file's types."""
+    declared: list[tuple[str, Node | None]] = []
+    pending = [(root, "")]
+    while pending:
+        node, scope = pending.pop()
+        for child in node.named_children:
+            if child.type in TYPES:
+                inner = f"{scope}{text_of(field(child, 'name'), text)}."
+                declared += [(inner + p.name, None) for p in signature.parameters(child, text)]
+                pending.append((field(child, "body"), inner))
+            elif child.type == "enum_body_declarations":
+                pending.append((child, scope))
+            elif child.type in ("field_declaration", "constant_declaration", "enum_constant"):
+                declared += [
+                    (scope + text_of(field(item, "name"), text), item.child_by_field_name("value"))
+                    for item in child.children_by_field_name("declarator") or [child]
+                ]
+    return Variables(declared, _Java(text, set()).expr)
+
+
+def class_facts(node: Node, text: Text) -> Facts | None:
+    """Return the type parameters of a type, and the components of a record."""
+    parameters, generic = signature.parameters(node, text), signature.type_parameters(node, text)
+    return Facts(parameters, generic, placeholder=True) if parameters or generic else None
 
 
 class _Java(Lowering):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 from docgen.errors import FileProblem
 from docgen.source.facts import Facts
@@ -9,6 +10,7 @@ from docgen.source.java import facts, outline, parsing
 from docgen.source.records import Class, Edit, Method
 from docgen.source.text import Text
 from docgen.source.trees import node_at
+from docgen.source.variables import Variables
 
 _LITERAL_OR_COMMENT = re.compile(
     rb'''("""(?:\\.|[^\\])*?""" | "(?:\\.|[^\\"\n])*+" | '(?:\\.|[^\\'\n])*+'
@@ -31,7 +33,20 @@ class File:
 
     def facts(self, method: Method) -> Facts:
         """Work out what a method of this file takes, returns, raises and changes."""
-        return facts.facts(node_at(self.root, method.start, method.end, outline.METHODS), self.text)
+        node = node_at(self.root, method.start, method.end, outline.METHODS)
+        found = facts.facts(node, self.text)
+        code = self.text.slice(method.start, method.end)
+        return found._replace(constants=self.variables.used_by(code, method.name))
+
+    def class_facts(self, definition: Class) -> Facts | None:
+        """Return the type parameters of a type, and the components of a record."""
+        node = node_at(self.root, definition.start, definition.end, outline.TYPES)
+        return facts.class_facts(node, self.text)
+
+    @cached_property
+    def variables(self) -> Variables:
+        """The constants and fields."""
+        return facts.variables(self.root, self.text)
 
     def validate(self) -> None:
         """Do nothing: a Java file with any error in its tree was refused when it was parsed."""

@@ -1,5 +1,6 @@
 """The facts of a Python function."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
@@ -10,9 +11,12 @@ from docgen.source.lowering import Lowering, Shape, junction, number, unary
 from docgen.source.records import Method
 from docgen.source.text import Text
 from docgen.source.trees import field, operands, text_of
+from docgen.source.variables import Variables
 
 _IDENTITY = {"is": "==", "is not": "!=", "<>": "!="}
 _SPLATS = {"list_splat_pattern": "variadic", "dictionary_splat_pattern": "keywords"}
+_SAME_SCOPE = re.compile(r"block|(if|try|with)_statement|\w+_clause|decorated_definition")
+_RECORD = re.compile(r"@(\w+\.)?(dataclass|define|frozen)\b(?!.*init=False)|\bNamedTuple\)")
 _ANY_EXCEPTION = Expr("name", "BaseException", "BaseException")
 
 
@@ -29,6 +33,53 @@ def facts(method: Method, node: Node, text: Text) -> Facts:
         placeholder=any("abstract" in name.rpartition(".")[2] for name in method.decorators),
     )
     return facts_of(signature, lowering.block(field(node, "body")))
+
+
+def variables(root: Node, text: Text) -> Variables:
+    """Find what a module and its classes assign."""
+    declared: list[tuple[str, Node | None]] = []
+    pending = [(root, "")]
+    while pending:
+        node, scope = pending.pop()
+        declared += [
+            (scope + name, item.child_by_field_name("right"))
+            for name, item in _assignments(node, text)
+        ]
+        for child in node.named_children:
+            if child.type == "class_definition":
+                inner = f"{scope}{text_of(field(child, 'name'), text)}."
+                pending.append((field(child, "body"), inner))
+            elif _SAME_SCOPE.fullmatch(child.type):
+                pending.append((child, scope))
+    return Variables(declared, _Python(text).expr)
+
+
+def class_facts(node: Node, start: int, text: Text) -> Facts | None:
+    """Return the signature that a data class or a named tuple gets from its fields."""
+    body, lowering = field(node, "body"), _Python(text)
+    header = text.slice(start, body.start_byte)
+    if not _RECORD.search(header):
+        return None
+    parameters = []
+    for name, item in _assignments(body, text):
+        hint = _annotation(item.child_by_field_name("type"), text)
+        value = item.child_by_field_name("right")
+        if (
+            hint
+            and not re.search(r"ClassVar|KW_ONLY", hint)
+            and "init=" not in text_of(value, text)
+        ):
+            parameters.append(Parameter(name, hint, lowering.expr(value) if value else None))
+    if node.child_by_field_name("superclasses") and "NamedTuple" not in header:
+        parameters.append(Parameter("_inherited", kind="keywords"))
+    return Facts(tuple(parameters), placeholder=True)
+
+
+def _assignments(block: Node, text: Text) -> Iterator[tuple[str, Node]]:
+    for statement in block.named_children:
+        item = statement.child(0) if statement.type == "expression_statement" else None
+        if item and item.type.endswith("assignment") and field(item, "left").type == "identifier":
+            yield text_of(field(item, "left"), text), item
 
 
 def _annotation(node: Node | None, text: Text) -> str:

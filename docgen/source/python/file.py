@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 from tree_sitter import Node
 
@@ -10,6 +11,7 @@ from docgen.source.facts import Facts
 from docgen.source.python import facts, outline, parsing
 from docgen.source.records import Class, Edit, Method
 from docgen.source.trees import field, node_at
+from docgen.source.variables import Variables
 
 _TYPE_COMMENT = re.compile(rb"[ \t]*#[ \t]*type:(?![ \t]*ignore)")
 _PRAGMA = re.compile(rb"#[ \t]*(?:noqa|type:|pragma|pylint:|pyright:|ty:)[^\r\n]*")
@@ -27,7 +29,22 @@ class File:
 
     def facts(self, method: Method) -> Facts:
         """Work out what a method of this file takes, returns, raises and changes."""
-        return facts.facts(method, self._node(method), self.text)
+        found = facts.facts(method, self._node(method), self.text)
+        code = self.text.slice(method.start, method.end)
+        return found._replace(constants=self.variables.used_by(code, method.name))
+
+    def class_facts(self, definition: Class) -> Facts | None:
+        """Return the signature that a data class gets from its fields."""
+        found = facts.class_facts(self._node(definition), definition.start, self.text)
+        if found is None:
+            return None
+        defaults = " ".join(p.default.text for p in found.parameters if p.default)
+        return found._replace(constants=self.variables.used_by(defaults, definition.name))
+
+    @cached_property
+    def variables(self) -> Variables:
+        """The constants and fields."""
+        return facts.variables(self.root, self.text)
 
     def validate(self) -> None:
         """Raise FileProblem if this is not Python; tree-sitter lets some errors pass."""

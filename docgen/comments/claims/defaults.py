@@ -1,0 +1,127 @@
+"""The claim that a parameter has a certain default."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from docgen.comments.claims.broken import Broken
+from docgen.comments.claims.parameters import described
+from docgen.comments.markup import neutral
+from docgen.comments.model import Comment
+from docgen.source.facts import Expr, Facts, Parameter
+from docgen.source.lowering import number
+from docgen.source.variables import amount, folded
+
+LITERALS = ("number", "string", "bool", "null")
+
+_VALUE = r"""(?P<value>`[^`]+`|"[^"]*"|'[^']*'|[-+]?\.?\d(?:[\w.]|,\d{3}|(?<=e)-)*(?<!\.)
+    |\w+(?:\.\w+)*(?:\(\))?|\[\]|\{\}|\(\))"""
+_STATEMENTS = [
+    re.compile(pattern, re.VERBOSE | re.IGNORECASE)
+    for pattern in (
+        rf"""\bdefault(?:s|ing|ed)?(?:\ value)?(?:\ (?:to|is|of)\b:?\ ?|\ ?[:=]\ ?){_VALUE}""",
+        rf"""(?:^|[(\[,;.]\ ?)(?:by\ )?default,?\ {_VALUE}(?=\ ?(?:[).,;\]]|$))""",
+        rf"""(?<![\w.]){_VALUE},?\ (?:\((?:the\ )?default\)|by\ default(?=[.,;)]|$))""",
+    )
+]
+_NUMBER = re.compile(r"[-+]?(?:0x[\da-f_]+|(?:\d[\d_,]*\.?\d*|\.\d+)(?:e[-+]?\d+)?)", re.IGNORECASE)
+_WORDS = {"true": ("bool", "true"), "false": ("bool", "false"), "none": ("null", "")}
+_ENDS_THERE = re.compile(r"\s*(?:$|[.,;)\]](?!\d))")
+_CONDITIONAL = re.compile(r"\b(?:if|when|unless|for|on|otherwise|else|or|except)\b")
+
+
+class Stated(NamedTuple):
+    """A default as a comment gives it."""
+
+    value: Expr  # a literal, or else a name
+    quote: str
+    rest: str  # of its sentence
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether no unit, arithmetic or condition follows the value."""
+        return bool(_ENDS_THERE.match(self.rest)) and not _CONDITIONAL.search(self.rest)
+
+
+def stated_default(*texts: str) -> Stated | None:
+    """Find the default that the type or the description of a parameter states."""
+    for text in (neutral(text, "python") for text in texts if "efault" in text):
+        found = [match for pattern in _STATEMENTS for match in pattern.finditer(text)]
+        stated = [
+            Stated(_literal(m["value"]), m[0].lstrip("([,;. "), text[m.end() :].split(". ")[0])
+            for m in found
+        ]
+        if stated:
+            return min(stated, key=lambda one: one.value.kind == "name")
+    return None
+
+
+def _literal(written: str) -> Expr:
+    bare = written.strip("`")
+    if len(bare) > 1 and bare[0] == bare[-1] and bare[0] in "'\"":
+        return Expr("string", bare, bare[1:-1].strip("`"))
+    if _NUMBER.fullmatch(bare):
+        return Expr("number", bare, number(bare.replace(",", "").lstrip("+")))
+    kind, value = _WORDS.get(bare.lower(), ("name", bare))
+    return Expr(kind, bare, value)
+
+
+def actual_default(parameter: Parameter, facts: Facts) -> Expr | None:
+    """Return a parameter's default, followed through the file's constants."""
+    constants, default = dict(facts.constants), parameter.default
+    if default and default.kind == "name" and default.value in constants:
+        value = folded(constants[default.value], constants)
+        return value._replace(text=default.text) if value.kind in LITERALS else default
+    return folded(default, constants) if default else None
+
+
+def agrees(stated: Expr, actual: Expr) -> bool:
+    """Tell whether a stated value is the actual one, however either is spelled."""
+    said, real = (re.sub(r"""[\s"']""", "", expr.text) for expr in (stated, actual))
+    if said == real or (said and f".{real}".endswith(f".{said}")) or said.endswith(f".{real}"):
+        return True
+    if stated.kind == actual.kind == "number":
+        return amount(stated) == amount(actual)
+    if actual.kind == "string":
+        return _letters(stated.value or stated.text) == _letters(actual.value)
+    return stated.kind == actual.kind and stated.kind in LITERALS and stated.value == actual.value
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\\_-]", "", text).lower()
+
+
+def spelled(value: Expr) -> str:
+    """Write a value as Python would, even if the code reaches it through a constant."""
+    if value.kind == "string" and value.text[:1] not in "'\"":
+        return f'"{value.value}"'
+    if value.kind == "number" and not _NUMBER.fullmatch(value.text):
+        return value.value
+    return {"bool": value.value.title(), "null": "None"}.get(value.kind, value.text)
+
+
+def replacement(stated: Stated, actual: Expr) -> str:
+    """Return what to write for a stated default, or "" if the sentence needs more than that."""
+    leads = "efault" in stated.quote.partition(stated.value.text)[0]  # not "If True (default), ..."
+    if not leads or not stated.is_plain or stated.rest.strip(" .)]") not in ("", ", optional"):
+        return ""
+    if stated.value.kind == actual.kind == "string" and not actual.parts:
+        return stated.value.text[0] + actual.value + stated.value.text[0]
+    return spelled(actual) if actual.kind in LITERALS and not actual.parts else ""
+
+
+def broken(comment: Comment, facts: Facts, language: str) -> Iterator[Broken]:
+    """Yield the stated defaults that are literals, and differ from a literal of the same kind."""
+    for tag, parameter in described(comment, facts) if language == "python" else ():
+        stated = stated_default(tag.type, tag.text)
+        actual = actual_default(parameter, facts) if stated else None
+        if not stated or not actual or not stated.is_plain or agrees(stated.value, actual):
+            continue
+        comparable = stated.value.kind == actual.kind and actual.kind in LITERALS
+        stands_in = actual.value in ("", "0", "-1") and any(
+            event.target.text == parameter.name for event in facts.assignments
+        )
+        if comparable and not stands_in and "\\" not in actual.value + stated.value.value:
+            reason = f"`{tag.name}` defaults to {spelled(actual)}"
+            mend = stated.value.text, replacement(stated, actual)
+            yield Broken("default-value", tag.name, stated.quote, reason, tag, *mend)

@@ -1,0 +1,120 @@
+"""The claim that a parameter or a result has a certain type."""
+
+import re
+from collections.abc import Iterator
+
+from docgen.comments.claims.broken import Broken, quoted
+from docgen.comments.claims.parameters import described
+from docgen.comments.markup import neutral
+from docgen.comments.model import Comment
+from docgen.source.facts import ABSENT, Expr, Facts
+
+CONCRETE = frozenset("int float bool str bytes list tuple dict set generator".split())
+
+_SYNONYMS = {
+    "integer": "int", "boolean": "bool", "string": "str", "dictionary": "dict",
+    "nonetype": "none", "frozenset": "set", "double": "float", "unicode": "str",
+}
+_ALIKE = ({"int", "float"}, {"int", "bool"}, {"str", "bytes"})
+_REMARK = re.compile(r"[,(]\s*(?:optional|required|keyword.only|(?:by )?default)\b.*", re.I)
+_WRAPPER = re.compile(r"(?:\w+\.)?(Optional|Union)\[(.*)\]")
+_HEAD = re.compile(r"(?:an? )?(?:\w+\.)*(\w+)(?:\s*[\[(<].*| of .*)?")
+_TOKEN = re.compile(r"[\[({<]|[\])}>]|[|,]| or | of ")
+_FUNCTIONS = {
+    **{name: name for name in CONCRETE},
+    "len": "int", "sorted": "list", "repr": "str", "any": "bool", "all": "bool",
+}
+_METHODS = {"split": "list", "splitlines": "list", "startswith": "bool", "endswith": "bool"}
+_KINDS = {"string": "str", "bool": "bool", "null": "none", "not": "bool"}
+
+
+def alternatives(written: str) -> list[str]:
+    """Split `Optional[int]`, `int | None` or `int or None` into its members."""
+    written = _REMARK.sub("", re.sub(r"[`'\"~]", "", neutral(written, "python"))).strip()
+    members, depth, start = [], 0, 0
+    for token in _TOKEN.finditer(written):
+        if token[0] == " of " and not depth:
+            break
+        depth += (token[0] in "[({<") - (token[0] in "])}>")
+        if not depth and token[0] in ("|", ",", " or "):
+            members.append(written[start : token.start()].strip())
+            start = token.end()
+    found = []
+    for member in filter(None, [*members, written[start:].strip()]):
+        if wrapped := _WRAPPER.fullmatch(member):
+            found += alternatives(wrapped[2]) + ["None"] * (wrapped[1] == "Optional")
+        else:
+            found.append(member)
+    return found
+
+
+def heads(written: str) -> frozenset[str]:
+    """Reduce a type to the lower-case names of its members; "?" stands for one that is prose."""
+    found = (_HEAD.fullmatch(member) for member in alternatives(written[:400]))
+    names = (head[1].lower() if head else "?" for head in found)
+    return frozenset(_SYNONYMS.get(name, name) for name in names)
+
+
+def result_heads(facts: Facts) -> frozenset[str]:
+    """Return the types that a Python function gives, by its annotation or else by its code."""
+    if facts.return_type:
+        return heads(facts.return_type)
+    if facts.yields:
+        return frozenset({"generator"})
+    values = [] if facts.placeholder else [event.expr for event in facts.returns]
+    return frozenset(name for value in values for name in _types_of(value, facts))
+
+
+def _types_of(value: Expr, facts: Facts, depth: int = 0) -> set[str]:
+    if value.kind == "choice":
+        return _types_of(value.parts[1], facts, depth) | _types_of(value.parts[2], facts, depth)
+    if value.kind != "name" or depth > 2:
+        return {type_of(value)}
+    unpacked = any(value.text in (p.text for p in e.target.parts) for e in facts.assignments)
+    if unpacked or any(parameter.name == value.text for parameter in facts.parameters):
+        return {"?"}
+    sources = [event for event in facts.assignments if event.target.text == value.text]
+    types = {n for e in sources if e.operator == "=" for n in _types_of(e.expr, facts, depth + 1)}
+    return types if types - {"none"} else {"?"}
+
+
+def type_of(value: Expr) -> str:
+    """Return the built-in type of a Python expression, or "?" if it does not show."""
+    if value is ABSENT:
+        return "none"
+    if value.kind == "number":
+        return "int" if re.fullmatch(r"-?\d+", value.text) else "float"
+    if value.kind in ("collection", "comprehension"):
+        return value.value
+    if value.kind == "compare":
+        return "bool" if value.value in ("in", "not in", "instanceof") else "?"
+    if value.kind == "call" and value.parts[0].kind == "string":
+        return "str" if value.value in ("join", "format") else "?"
+    if value.kind == "call":
+        return (_FUNCTIONS if value.parts[0] is ABSENT else _METHODS).get(value.value, "?")
+    return _KINDS.get(value.kind, "?")
+
+
+def conflict(stated: frozenset[str], actual: frozenset[str]) -> bool:
+    """Tell whether two types are built in and have nothing in common, None apart."""
+    stated, actual = stated - {"none"}, actual - {"none"}
+    if not stated or not actual or not stated | actual <= CONCRETE:
+        return False
+    return all(a != b and {a, b} not in _ALIKE for a in stated for b in actual)
+
+
+def broken(comment: Comment, facts: Facts, language: str) -> Iterator[Broken]:
+    """Yield the stated types that conflict with an annotation, or with all that is returned."""
+    for tag, parameter in described(comment, facts):
+        named = tag.type and parameter.type and parameter.kind in ("plain", "keyword")
+        if named and conflict(heads(tag.type), heads(parameter.type)):
+            reason = f"`{tag.name}` is declared as `{parameter.type}`"
+            yield Broken("param-type", tag.name, quoted(tag, language), reason, tag)
+    results = comment.tagged("return")
+    if len(results) != 1 or not results[0].type or facts.yields:
+        return
+    stated, actual = heads(results[0].type), result_heads(facts)
+    listed_items = "tuple" in actual and len(alternatives(results[0].type)) > 1  # "int, str"
+    if conflict(stated, actual) and not listed_items:
+        reason = f"it returns `{facts.return_type or ' | '.join(sorted(actual - {'none'}))}`"
+        yield Broken("return-type", "", quoted(results[0], language), reason, results[0])

@@ -1,0 +1,1 @@
+"""Which comments an edit made untrue, and which are provably wrong today."""

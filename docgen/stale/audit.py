@@ -1,0 +1,55 @@
+"""What is provably wrong in a file today, whatever its history."""
+
+import re
+from collections.abc import Iterator
+
+from docgen.comments.claims import Broken, broken_claims
+from docgen.source.languages import SourceFile
+from docgen.source.records import Class, Method
+from docgen.stale.findings import Finding, findings
+from docgen.stale.subjects import Definition, Subjects, comment_of
+
+# A comment without one of these holds no tag, so the facts of its method are not needed.
+_TAGGED = re.compile(
+    r"[:@](?:param|arg|key|kwarg|type|return|rtype|raise|except|throws)"
+    r"|(?:args|arguments|parameters|params|returns?|raises?|throws|exceptions)(?::|\s+[-=]{3})",
+    re.IGNORECASE,
+)
+# Decorators that leave a function's parameters and result as they are written.
+_TRANSPARENT = re.compile(
+    r"(?:static|class|abstract\w*)method|\w*property|setter|override|final|(?:lru_)?cache"
+)
+
+
+def wrong_today(source: SourceFile) -> list[Finding]:
+    """Return the claims in a file's comments that its own code disproves."""
+    if source.outline.generated:
+        return []
+    subjects = Subjects(source)
+    found = [
+        finding
+        for definition in subjects.documented
+        for finding in findings(source, definition, _broken(subjects, definition))
+    ]
+    return sorted(found, key=lambda finding: finding.line)
+
+
+def _broken(subjects: Subjects, definition: Definition) -> Iterator[Broken]:
+    if not definition.doc or not _TAGGED.search(definition.doc.raw):
+        return
+    comment = comment_of(definition)
+    facts = subjects.facts(definition) if comment.tags else None
+    if facts is None:
+        return
+    code = subjects.code_behind(definition)
+    wrapped = (
+        subjects.language == "python"
+        and isinstance(code, Method)
+        and not all(_TRANSPARENT.fullmatch(name.rpartition(".")[2]) for name in code.decorators)
+    )
+    for claim in broken_claims(comment, facts, subjects.language):
+        if wrapped and claim.rule.startswith(("param-unknown", "return", "raise")):
+            continue
+        if isinstance(definition, Class) and claim.rule == "raise-lost":
+            continue
+        yield claim
