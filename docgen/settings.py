@@ -21,7 +21,7 @@ class Settings(NamedTuple):
     line_length: int | None = None
     ensemble: str = "standard"
     min_confidence: float | None = None
-    count: tuple[str, ...] = ("methods",)
+    count: tuple[str, ...] = ("methods",)  # type: ignore[assignment]
     fail_under: float | None = None
     ignore_rules: tuple[str, ...] = ()
     baseline: str = "docgen-baseline.json"

@@ -1,15 +1,18 @@
 """A parsed file as the ensemble sees it: examples to remember, and subjects to describe."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
+from docgen.annotate.targets import Module, Target
 from docgen.comments.markup import neutral
 from docgen.comments.model import Comment
 from docgen.comments.read import read
 from docgen.comments.words import stems
 from docgen.ensemble.memory import Memory
 from docgen.ensemble.records import Example, Subject
+from docgen.source.facts import Facts
 from docgen.source.languages import SourceFile, code_of
-from docgen.source.records import Method
+from docgen.source.records import Method, Outline
 
 
 def documented(source: SourceFile) -> Iterator[tuple[Method, Comment]]:
@@ -33,21 +36,43 @@ def example_of(source: SourceFile, method: Method, comment: Comment) -> Example:
     )
 
 
-def subjects_of(source: SourceFile, methods: list[Method], memory: Memory) -> list[Subject]:
-    """Gather the code, facts and context of some methods of one file."""
+def subjects_of(source: SourceFile, targets: Sequence[Target], memory: Memory) -> Iterator[Subject]:
+    """Gather the code, facts and context of some targets of one file."""
     language, path = source.outline.language, source.outline.path
-    owners = {method.owner for method in methods}
+    owners = {target.name.rpartition(".")[0] for target in targets}
     summaries = {
         owner.name: neutral(read(owner.doc.raw).summary, language)
         for owner in source.outline.classes
         if owner.doc and owner.name in owners
     }
-    found = []
-    for method in methods:
-        code = code_of(source, method)
-        neighbours = memory.neighbours(language, path, method.name, method.line, code)
-        context = summaries.get(method.owner, ""), neighbours
-        found.append(
-            Subject(language, path, method.name, method.kind, code, source.facts(method), *context)
-        )
+    contents = {} if all(isinstance(t, Method) for t in targets) else _contents(source.outline)
+    for target in targets:
+        if isinstance(target, Method):
+            code = code_of(source, target)
+            neighbours = memory.neighbours(language, path, target.name, target.line, code)
+            context = summaries.get(target.owner, ""), neighbours
+            yield Subject(
+                language, path, target.name, target.kind, code, source.facts(target), *context
+            )
+        else:
+            kind, key = ("module", "") if isinstance(target, Module) else ("class", target.name)
+            names = tuple(dict.fromkeys(contents.get(key, ())))
+            yield Subject(
+                language, path, target.name, kind, " ".join(names), Facts(), contents=names
+            )
+
+
+def _contents(outline: Outline) -> dict[str, list[str]]:
+    """Map each class, and "" for the module, to the public names that it defines."""
+    found = defaultdict(list)
+    classes = [(c.line, c.name) for c in outline.classes if c.visibility != "private"]
+    methods = [
+        (m.line, m.name)
+        for m in outline.methods
+        if m.visibility != "private" and m.kind != "constructor"
+    ]
+    for _, dotted in sorted(classes + methods):
+        owner, _, name = dotted.rpartition(".")
+        if not name.startswith("_"):
+            found[owner].append(name)
     return found

@@ -29,7 +29,7 @@ class Neighbour(NamedTuple):
 
 
 class Subject(NamedTuple):
-    """A method to describe, with its context."""
+    """A method, class or module to describe, with its context."""
 
     language: str
     path: str
@@ -39,6 +39,12 @@ class Subject(NamedTuple):
     facts: Facts
     owner_summary: str = ""  # of the enclosing class's comment
     neighbours: tuple[Neighbour, ...] = ()  # the nearest first
+    contents: tuple[str, ...] = ()  # the public names that a class or module defines
+
+    @property
+    def is_container(self) -> bool:
+        """Whether this is a class or a module, which only the grammar describes."""
+        return self.kind in ("class", "module")
 
     @property
     def simple_name(self) -> str:
@@ -52,7 +58,7 @@ class Subject(NamedTuple):
 
 
 class Candidate(NamedTuple):
-    """A proposed summary: neutral text, in the imperative mood."""
+    """A proposed summary: one sentence of neutral text, in either mood."""
 
     text: str
     member: str

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import torch
 from peft import LoraConfig, get_peft_model, get_peft_model_state_dict
 from safetensors.torch import save_file
-from tokenizers import Tokenizer
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForCausalLM
 
 from docgen.ensemble.lm.prompt import CUES, END, prompt_ids
+from docgen.ensemble.lm.vocabulary import Vocabulary
 from docgen.training.adapter_data import Lesson
 
 _PROJECTIONS = ["q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj"]
@@ -22,7 +22,7 @@ _IGNORED = -100
 class Recipe(NamedTuple):
     """The settings of a training run."""
 
-    epochs: float = 1.4
+    epochs: float = 1.15
     rank: int = 16
     learning_rate: float = 7e-4
     batch: int = 8
@@ -38,16 +38,13 @@ class Packed(NamedTuple):
     targets: list[int]
 
 
-def pack(lesson: Lesson, tokenizer: Tokenizer) -> Packed:
+def pack(lesson: Lesson, vocabulary: Vocabulary) -> Packed:
     """Lay out a lesson for training."""
-    prompt = prompt_ids(lesson.subject, tokenizer)
+    prompt = prompt_ids(lesson.subject, vocabulary)
     size = len(prompt)
     packed = Packed(prompt, list(range(size)), [0] * size, [_IGNORED] * size)
     for branch, (variant, sentence) in enumerate(lesson.sentences.items(), 1):
-        cue, answer = (
-            tokenizer.encode(text, add_special_tokens=False).ids
-            for text in (CUES[variant], f" {sentence}{END}")
-        )
+        cue, answer = map(vocabulary.encode, (CUES[variant], f" {sentence}{END}"))
         ids = cue + answer[:-1]
         packed.ids.extend(ids)
         packed.positions.extend(range(size, size + len(ids)))
@@ -69,11 +66,11 @@ def train(
     `report` gets the step, the number of steps and the loss per token.
     """
     torch.manual_seed(recipe.seed)
-    tokenizer = Tokenizer.from_file(str(base / "tokenizer.json"))
+    vocabulary = Vocabulary(base)
     model = _with_lora(base, recipe.rank)
     weights = [weight for weight in model.parameters() if weight.requires_grad]
     optimizer = torch.optim.AdamW(weights, betas=(0.9, 0.98), weight_decay=0.01)
-    batches = _batches([pack(lesson, tokenizer) for lesson in lessons], recipe)
+    batches = _batches([pack(lesson, vocabulary) for lesson in lessons], recipe)
     state = output.with_suffix(".state")
     for step in range(_resume(state, weights, optimizer), len(batches)):
         share = min((step + 1) / 20, 1 - step / len(batches))  # warm up, then fall to zero

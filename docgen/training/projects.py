@@ -32,7 +32,7 @@ class ParsedProject:
         """Return the method at a line, with the project's other comments in view if `warm`."""
         source = parse(path, (self._root / path).read_bytes())
         method = next(m for m in source.outline.methods if m.line == line)
-        subject = subjects_of(source, [method], self.memory)[0]
+        subject = next(subjects_of(source, [method], self.memory))
         return subject if warm else subject._replace(owner_summary="", neighbours=())
 
     def _sources(self) -> Iterator[SourceFile]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from docgen.errors import FileProblem
 
 SIZE_LIMIT = 4 * 2**20
+CHANGED = "it changed on disk during the run; run again"
 
 
 def check_size(size: int) -> None:
@@ -58,7 +59,7 @@ def replace(path: Path, expected: bytes, content: bytes) -> None:
             shutil.copystat(path, temporary)
             os.utime(temporary)
             if path.read_bytes() != expected:
-                raise FileProblem("it changed on disk during the run; run again")
+                raise FileProblem(CHANGED)
             os.replace(temporary, path)
         finally:
             Path(temporary).unlink(missing_ok=True)

@@ -1,13 +1,10 @@
 """The prompt. The adapter was trained on exactly this form, so a change needs a new adapter."""
 
 import re
-from typing import TYPE_CHECKING
 
+from docgen.ensemble.lm.vocabulary import Vocabulary
 from docgen.ensemble.memory import closeness
 from docgen.ensemble.records import Subject
-
-if TYPE_CHECKING:
-    from tokenizers import Tokenizer
 
 # The prompt forks at its end: each cue asks for one kind of sentence, which a line end closes.
 CUES = {"brief": " Brief:", "detailed": " Details:"}
@@ -28,12 +25,9 @@ _PYTHON_NOISE = re.compile(
 _CONTINUATION = re.compile(r",\n\s*")
 
 
-def prompt_ids(subject: Subject, tokenizer: "Tokenizer") -> list[int]:
+def prompt_ids(subject: Subject, vocabulary: Vocabulary) -> list[int]:
     """Encode a method and its context; the middle of a long method is left out."""
-
-    def encode(text: str) -> list[int]:
-        return list(tokenizer.encode(text, add_special_tokens=False).ids)
-
+    encode = vocabulary.encode
     code = subject.code if len(subject.code) < 4000 else subject.code[:2500] + subject.code[-1500:]
     ids = encode(_squeezed(code, subject.language))
     if len(ids) > _CODE_TOKENS:

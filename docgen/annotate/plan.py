@@ -1,0 +1,144 @@
+"""A survey of the project: what to write, what to leave, and what there is to learn from."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from docgen.annotate import habits
+from docgen.annotate.report import Report, Skipped
+from docgen.annotate.subjects import documented, example_of
+from docgen.annotate.targets import Module, Target
+from docgen.ensemble.lm.store import Progress
+from docgen.ensemble.memory import Memory
+from docgen.ensemble.records import Example
+from docgen.source.changes import changed_methods
+from docgen.source.languages import SourceFile, parse
+from docgen.source.policy import Policy
+from docgen.source.records import Outline
+from docgen.source.survey import Problem, survey
+from docgen.workspace import files
+from docgen.workspace.walk import Workspace
+
+# A new comment would double or displace what a person wrote, so not even PATH:LINE adds one.
+_IN_THE_WAY = ("misplaced Javadoc", "empty Javadoc", "has a ///")
+
+
+class Request(NamedTuple):
+    """Which methods the user asked for."""
+
+    lines: Mapping[str, frozenset[int]]  # files that were named as PATH:LINE
+    whole: frozenset[str]  # files in which every gap counts
+    old: Mapping[str, bytes | None] | None = None  # with --since: the changed files as they were
+
+
+class Job(NamedTuple):
+    """The targets of one file."""
+
+    outline: Outline
+    targets: list[Target]
+    tally: habits.Tally
+
+
+class Plan(NamedTuple):
+    """The work of a run, and its context."""
+
+    jobs: list[Job]
+    memory: Memory
+    habits: habits.Habits
+
+
+class _Extract(NamedTuple):
+    examples: list[Example]
+    tally: habits.Tally
+
+
+def make_plan(workspace: Workspace, request: Request, report: Report, progress: Progress) -> Plan:
+    """Survey the whole project. What is passed over, and why, goes into `report`."""
+    asked = {*request.whole, *request.lines}
+    paths = sorted({*workspace.everything, *asked})
+    surveyed = []
+    for done, result in enumerate(
+        survey(workspace.root, paths, partial(_extract, frozenset(asked))), 1
+    ):
+        progress("Reading files", done, len(paths))
+        if not isinstance(result, Problem):
+            surveyed.append(result)
+        elif result.path in asked:
+            report.problems.append(result)
+    policy = Policy([outline for outline, _ in surveyed], workspace.settings)
+    teachers = [extract for outline, extract in surveyed if not policy.file_exemption(outline)]
+    total: habits.Tally = Counter()
+    for extract in teachers:
+        total.update(extract.tally)
+    jobs = []
+    for outline, extract in surveyed:
+        targets = _named(outline, request.lines.get(outline.path, frozenset()), report)
+        if outline.path in request.whole:
+            gaps = _gaps(outline, policy, workspace, request, report)
+            targets = list(dict.fromkeys(targets + gaps))
+        jobs += (
+            [Job(outline, sorted(targets, key=lambda t: t.line), extract.tally)] if targets else []
+        )
+    memory = Memory(example for extract in teachers for example in extract.examples)
+    return Plan(jobs, memory, habits.Habits(total, workspace.settings, workspace.root))
+
+
+def _extract(asked: frozenset[str], source: SourceFile) -> _Extract:
+    if source.outline.path in asked:
+        source.validate()
+    comments = list(documented(source))
+    return _Extract(
+        [example_of(source, *pair) for pair in comments], habits.tally(source, comments)
+    )
+
+
+def _named(outline: Outline, lines: frozenset[int], report: Report) -> list[Target]:
+    """Return the innermost method at each line, whatever the policy says of it."""
+    found: list[Target] = []
+    for line in sorted(lines):
+        around = [m for m in outline.methods if m.first_line <= line <= m.last_line]
+        if not around:
+            report.problems.append(Problem(outline.path, f"there is no method at line {line}"))
+        elif (method := around[-1]).doc or method.exempt.startswith(_IN_THE_WAY):
+            reason = "already documented" if method.doc else method.exempt
+            report.skipped.append(Skipped(outline.path, method.line, method.name, reason))
+        elif method not in found:
+            found.append(method)
+    return found
+
+
+def _gaps(
+    outline: Outline, policy: Policy, workspace: Workspace, request: Request, report: Report
+) -> list[Target]:
+    whole_file, count = policy.file_exemption(outline), workspace.settings.count
+    judged: list[tuple[Target, str]] = []
+    if "methods" in count:
+        judged += [
+            (m, whole_file or policy.exemption(outline, m)) for m in outline.methods if not m.doc
+        ]
+    if "classes" in count:
+        judged += [
+            (c, whole_file or policy.class_exemption(outline, c))
+            for c in outline.classes
+            if not c.doc
+        ]
+    if "modules" in count and not outline.doc and outline.language == "python":
+        judged.append((Module(outline.module), whole_file or policy.module_exemption(outline)))
+    if request.old is not None and judged:
+        is_fresh = _freshness(workspace, outline.path, request.old[outline.path])
+        judged = [(target, reason) for target, reason in judged if is_fresh(target)]
+    gaps = []
+    for target, reason in judged:
+        if reason:
+            listing = report.skipped if reason.startswith(_IN_THE_WAY[:2]) else report.left_alone
+            listing.append(Skipped(outline.path, target.line, target.name, reason))
+        else:
+            gaps.append(target)
+    return gaps
+
+
+def _freshness(workspace: Workspace, path: str, old: bytes | None) -> Callable[[Target], bool]:
+    """Build the test for --since: a method that changed, or anything in a new file."""
+    changed = set(changed_methods(parse(path, files.read(workspace.root / path)), old))
+    return lambda target: old is None or target in changed

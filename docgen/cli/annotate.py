@@ -1,0 +1,172 @@
+"""`docgen annotate`."""
+
+import argparse
+import json
+import os
+import re
+import sys
+from collections import Counter, defaultdict
+from pathlib import Path
+from typing import Any
+
+from docgen import settings
+from docgen.annotate.plan import Request
+from docgen.annotate.report import UNSURE, Report
+from docgen.annotate.run import Run
+from docgen.cli.output import FAILED, INTERRUPTED, OK, counted, option_type, printable, tell
+from docgen.cli.progress import progress
+from docgen.ensemble import presets
+from docgen.errors import DocgenError
+from docgen.workspace.kinds import language_of
+from docgen.workspace.walk import Workspace
+
+_PATH_AND_LINE = re.compile(r"(.+):(\d+)")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Declare the options."""
+    add, convert = parser.add_argument, settings.CONVERTERS
+    parser.epilog = "example: docgen annotate --diff src/"
+    add("paths", nargs="*", metavar="PATH[:LINE]", help="files, folders or one method (default: .)")
+    add("--diff", action="store_true", help="print a patch and write nothing")
+    add("--since", metavar="REF", help="only methods that are new or changed since this commit")
+    add("--ensemble", metavar="NAME", help="standard (default), lite (no download), or a TOML file")
+    add(
+        "--min-confidence",
+        type=option_type(convert["min-confidence"]),
+        metavar="X",
+        help="write only summaries that are true with this chance; 0 writes every target",
+    )
+    add("--style", choices=settings.STYLES, help="of docstrings (default: follow the repository)")
+    add("--visibility", type=option_type(convert["visibility"]), metavar="LEVEL",
+        help="the narrowest to document: public, protected, package (default) or private")  # fmt: skip
+    add("--device", choices=("auto", "cpu"), default="auto", help="where the model runs")
+    add("--no-cache", action="store_true", help="generate anew what an earlier run stored")
+    add("--format", choices=("text", "json"), default="text", help="of the report")
+    add(
+        "-v", "--verbose", action="store_true", help="list every method, and why it was passed over"
+    )
+    add("-q", "--quiet", action="store_true", help="print only the patch, JSON and problems")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Annotate, and report even after an interruption."""
+    workspace, request = _selection(arguments.paths or ["."], arguments.since)
+    given = {key: value for key in ("style", "visibility") if (value := getattr(arguments, key))}
+    workspace.settings = workspace.settings._replace(**given)
+    preset, report, status = _preset(arguments, workspace), Report(), OK
+    patches: list[bytes] = []
+    try:
+        with progress(quiet=arguments.quiet) as show:
+            take_patch = patches.append if arguments.diff else None
+            Run(workspace, preset, not arguments.no_cache, report, show, take_patch).annotate(
+                request
+            )
+    except KeyboardInterrupt:
+        tell("docgen: interrupted. Finished files are kept; run again for the rest.")
+        status = INTERRUPTED
+    if arguments.format == "json":
+        print(
+            json.dumps(_as_json(report, workspace, patches if arguments.diff else None), indent=2)
+        )
+    else:
+        _print_patch(b"".join(patches))
+        for line in () if arguments.quiet else _summary(report, workspace, arguments):
+            print(printable(line), file=sys.stderr if arguments.diff else sys.stdout)
+    for problem in report.problems:
+        tell(f"docgen: {workspace.shown(problem.path)}: {problem.cause}")
+    return status or (FAILED if report.problems else OK)
+
+
+def _selection(paths: list[str], since: str | None) -> tuple[Workspace, Request]:
+    places = [(p, None if os.path.exists(p) else _PATH_AND_LINE.fullmatch(p)) for p in paths]
+    names = [place[1] if place else path for path, place in places]
+    workspace = Workspace(names)
+    lines: dict[str, frozenset[int]] = defaultdict(frozenset)
+    plain = []
+    for (_, place), name, file in zip(places, names, workspace.named, strict=True):
+        if place and not (file.is_file() and language_of(name)):
+            raise DocgenError(f"{name} is not a Python or Java file, so it takes no line number")
+        if place:
+            lines[workspace.relative(file)] |= {int(place[2])}
+        else:
+            plain.append(file)
+    if not workspace.selected and not lines:
+        tell(f"docgen: no Python or Java files in {', '.join(names)}")
+    old = workspace.changed_since(since) if since else None
+    whole = frozenset(
+        path
+        for path in (workspace.selected if old is None else old)
+        if path not in lines or any((workspace.root / path).is_relative_to(p) for p in plain)
+    )
+    return workspace, Request(lines, whole, old)
+
+
+def _preset(arguments: argparse.Namespace, workspace: Workspace) -> presets.Preset:
+    chosen = workspace.settings
+    if arguments.ensemble:
+        preset = presets.load(arguments.ensemble, Path())
+    else:
+        preset = presets.load(chosen.ensemble, workspace.root / chosen.folder)
+    thresholds = arguments.min_confidence, chosen.min_confidence, preset.min_confidence
+    return preset._replace(min_confidence=next(t for t in thresholds if t is not None))
+
+
+def _as_json(report: Report, workspace: Workspace, patches: list[bytes] | None) -> dict[str, Any]:
+    document: dict[str, Any] = {
+        key: [row._asdict() | {"path": workspace.shown(row.path)} for row in sorted(rows)]
+        for key, rows in vars(report).items()
+    }
+    if patches is not None:
+        document["diff"] = b"".join(patches).decode(errors="surrogateescape")
+    return document
+
+
+def _print_patch(patch: bytes) -> None:
+    if not sys.stdout.isatty():
+        sys.stdout.buffer.write(patch)
+        sys.stdout.buffer.flush()
+        return
+    from rich.console import Console
+
+    console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
+    for line in patch.decode(errors="replace").splitlines():
+        style = (
+            "bold"
+            if line.startswith(("+++ ", "--- ", "diff "))
+            else {"+": "green", "-": "red", "@": "cyan"}.get(line[:1])
+        )
+        console.print(printable(line.expandtabs()), style=style)
+
+
+def _summary(report: Report, workspace: Workspace, arguments: argparse.Namespace) -> list[str]:
+    unsure = sum(row.reason.startswith(UNSURE) for row in report.skipped)
+    failed = {problem.cause for problem in report.problems}
+    noted = [
+        (r, r.reason)
+        for r in report.skipped
+        if not r.reason.startswith(UNSURE) and r.reason not in failed
+    ]
+    rows: list[tuple[Any, str]] = list(noted)
+    if arguments.verbose:
+        rows = [(r, r.reason) for r in (*report.skipped, *report.left_alone)]
+        rows += [(r, f"{r.summary} ({r.member}, {r.confidence:.2f})") for r in report.written]
+    rows.sort(key=lambda item: item[0][:2])
+    lines = [f"{workspace.shown(row.path)}:{row.line}: {row.name}: {text}" for row, text in rows]
+    files = counted(len({row.path for row in report.written}), "file")
+    verb = "Would write" if arguments.diff else "Wrote"
+    lines.append(
+        f"{verb} {counted(len(report.written), 'comment')} in {files}."
+        if report.written
+        else "Nothing to write."
+    )
+    if unsure:
+        lines.append(
+            f"Declined {unsure:,}: no summary was likely enough to be true. --verbose lists them; a lower --min-confidence writes them."
+        )
+    if report.left_alone:
+        reasons = Counter(row.reason.partition(":")[0] for row in report.left_alone)
+        lines.append(
+            f"Left alone: {', '.join(f'{reason} ({n:,})' for reason, n in reasons.most_common())}."
+        )
+    return lines

@@ -1,0 +1,188 @@
+"""Conditions in the code, as clauses that a caller can understand."""
+
+from collections.abc import Sequence
+
+from docgen.ensemble.english.lexicon import PREPOSITIONS
+from docgen.ensemble.english.wording import a, is_adjective, listed, spelled_out
+from docgen.ensemble.records import Subject
+from docgen.source.facts import ABSENT, Event, Expr
+
+_OPPOSITE = {"==": "!=", "<": ">=", ">": "<=", "in": "not in"}
+_OPPOSITE |= {second: first for first, second in _OPPOSITE.items()}
+_MIRROR = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
+_RELATION = {
+    "==": "is", "!=": "is not", "<": "is less than", ">": "is greater than",
+    "<=": "is at most", ">=": "is at least", "in": "is in", "not in": "is not in",
+}  # fmt: skip
+_SIGN = {"<": "is negative", ">": "is positive", "<=": "is not positive", ">=": "is not negative"}
+_EMPTINESS = {"==": "is empty", "<=": "is empty", "!=": "is not empty", ">": "is not empty"}
+_ACTIONS = {
+    "startswith": "start with", "endswith": "end with", "contains": "contain",
+    "containskey": "contain", "equals": "equal", "matches": "match", "exists": "exist",
+}  # fmt: skip
+_SIZED = ("str", "list", "dict", "set", "tuple", "bytes", "sequence", "mapping", "collection")
+_LITERALS = ("number", "string", "bool", "null")
+_LONGEST_QUOTE = 40
+_LONGEST_CLAUSE = 90
+
+
+class Conditions:
+    """Puts one method's conditions into words. Each method returns "" where it cannot."""
+
+    def __init__(self, subject: Subject) -> None:
+        """Note which parameters keep the value that the caller gave."""
+        facts = subject.facts
+        changed = {part.text for event in facts.assignments for part in (event.target, *event.target.parts)
+                   if event.target.kind in ("name", "collection")}  # fmt: skip
+        self._types = {p.name: p.type for p in facts.parameters if p.name not in changed}
+        self._python = subject.language == "python"
+        self._exits = facts.returns
+        self._owner = subject.owner
+        self.null = "None" if self._python else "`null`"
+        self.true = "True" if self._python else "`true`"
+
+    def leading_to(self, event: Event) -> str:
+        """Say when an event happens, from the conditions around it or the exits before it."""
+        guards = event.conditions
+        if not guards:
+            if any(guard.kind != "if" for exit in self._exits for guard in exit.conditions):
+                return ""  # a return in a loop or handler comes first, and no guard shows it
+            guards = tuple(guard for guard in event.guards if guard.kind == "passed")
+        if any(guard.kind not in ("if", "passed") for guard in guards):
+            return ""
+        return self._all([guard.expr for guard in guards], "and", holds=True)
+
+    def clause(self, expr: Expr, *, holds: bool = True) -> str:
+        """Say that a condition holds, or that it does not."""
+        if expr.kind == "not":
+            return self.clause(expr.parts[0], holds=not holds)
+        if expr.kind in ("and", "or"):
+            return self._all(expr.parts, "and" if (expr.kind == "and") == holds else "or", holds)
+        if expr.kind == "compare":
+            return self._comparison(expr, holds)
+        if expr.kind == "call":
+            return self._call(expr, holds)
+        if not (name := self.term(expr)) or expr.kind not in ("name", "attribute"):
+            return ""
+        if expr.field and (state := self._state(expr.field, holds)):
+            return state
+        kind = self._types.get(expr.text, "").lower()
+        if not self._python or kind == "bool":
+            return f"{name} is {'true' if holds else 'false'}"
+        if kind.partition("[")[0] in _SIZED and "none" not in kind:
+            return f"{name} is {'not ' * holds}empty"
+        return f"{name} is {'set' if holds else 'empty or not set'}"
+
+    def term(self, expr: Expr) -> str:
+        """Name a value, if it is made only of parameters, fields and constants."""
+        if expr.kind == "null":
+            return self.null
+        if expr.kind == "number":
+            return expr.text if expr.text.lstrip("-").isdigit() else f"`{expr.text}`"
+        if expr.field:
+            hidden = expr.field.startswith("_") or not self._python
+            return f"the {' '.join(spelled_out(expr.field))}" if hidden else f"`{expr.field}`"
+        if (sized := _measured(expr)) and (name := self.term(sized)):
+            return f"the {'size' if expr.value == 'size' else 'length'} of {name}"
+        quotable = len(expr.text) <= _LONGEST_QUOTE and "`" not in expr.text and expr is not ABSENT
+        return f"`{expr.text}`" if quotable and all(map(self._is_known, expr.walk())) else ""
+
+    def _is_known(self, part: Expr) -> bool:
+        if part.kind == "name":
+            return part.text in self._types or part.value == "self" or part.text[0].isupper()
+        if part.kind in ("attribute", "call"):
+            return not part.value.startswith("_")
+        return part is ABSENT or part.kind in (*_LITERALS, "binary", "index", "collection")
+
+    def _all(self, parts: Sequence[Expr], conjunction: str, holds: bool) -> str:
+        clauses = [self.clause(part, holds=holds) for part in parts]
+        other = " or " if conjunction == "and" else " and "
+        if not clauses or not all(clauses) or (clauses[1:] and any(other in c for c in clauses)):
+            return ""  # English has no brackets for a mix of "and" and "or"
+        subject, verb, _ = clauses[0].partition(" is ")
+        rests = [clause.removeprefix(subject + verb) for clause in clauses]
+        if (
+            verb
+            and all(r != c for r, c in zip(rests, clauses, strict=True))
+            and not rests[0].startswith("not ")
+        ):
+            joined = subject + verb + listed(rests, conjunction)
+        else:
+            joined = listed(clauses, conjunction)
+        return joined if len(joined) <= _LONGEST_CLAUSE else ""
+
+    def _comparison(self, expr: Expr, holds: bool) -> str:
+        left, right = expr.parts
+        if expr.value == "instanceof":
+            kinds = [
+                f"`{kind.text}`"
+                for kind in (right.parts if right.kind == "collection" else [right])
+            ]
+            name = self.term(left)
+            return (
+                f"{name} is {'not ' * (not holds)}{a(listed(kinds, 'or'))}"
+                if name and kinds
+                else ""
+            )
+        operator = expr.value if holds else _OPPOSITE[expr.value]
+        if left.kind in _LITERALS and operator in _MIRROR:
+            left, right, operator = right, left, _MIRROR[operator]
+        zero = right.kind == "number" and right.value == "0"
+        if zero and operator in _EMPTINESS and (sized := _measured(left)):
+            left, said = sized, _EMPTINESS[operator]
+        elif zero and operator in _SIGN:
+            said = _SIGN[operator]
+        else:
+            said = (other := self.term(right)) and f"{_RELATION[operator]} {other}"
+        return f"{name} {said}" if said and (name := self.term(left)) else ""
+
+    def _call(self, expr: Expr, holds: bool) -> str:
+        receiver, *arguments = expr.parts
+        words, terms = spelled_out(expr.value), [self.term(argument) for argument in arguments]
+        own = receiver.value == "self" or (receiver is ABSENT and not self._python)
+        if own and not arguments:
+            return self._state(expr.value, holds)
+        if not all(terms) or own or not words:
+            return ""
+        about = (
+            terms
+            if receiver.text in ("", "os.path") or receiver.text[0].isupper()
+            else [self.term(receiver), *terms]
+        )
+        if not about or not all(about):
+            return ""
+        if (action := _ACTIONS.get("".join(words))) and len(about) == 1 + (action != "exist"):
+            verb, _, particle = action.partition(" ")
+            said = f"{verb}{'e' * verb.endswith('ch')}s" if holds else f"does not {verb}"
+            return " ".join(filter(None, [about[0], said, particle, *about[1:]]))
+        if len(about) == 1 and words[0] == "is" and len(words) == 2 and is_adjective(words[1]):
+            return f"{about[0]} is {'not ' * (not holds)}{words[1]}"
+        quoted = self.term(expr)
+        return f"{quoted} is {'true' if holds else 'false'}" if quoted else ""
+
+    def _state(self, name: str, holds: bool) -> str:
+        """Say "the pool is closed" for `closed`, `_is_closed` or `isClosed`."""
+        words = [word for word in spelled_out(name) if word != "is"]
+        owner = spelled_out(self._owner)[-1:]
+        if (
+            len(words) != 1
+            or not is_adjective(words[0])
+            or (words[0].endswith("ing")
+            and words[0] != "running")
+        ):
+            return ""
+        if not owner or owner[0] in PREPOSITIONS:
+            return ""
+        return f"this {owner[0]} is {'not ' * (not holds)}{words[0]}"
+
+
+def _measured(expr: Expr) -> Expr | None:
+    """Return what `len(x)`, `x.length`, `x.length()` or `x.size()` measures."""
+    if expr.kind == "call" and expr.value == "len" and len(expr.parts) == 2:
+        return expr.parts[1]
+    sized = expr.kind in ("call", "attribute") and expr.value in ("length", "size")
+    return (
+        expr.parts[0]
+        if sized and len(expr.parts) == 1 and expr.parts[0] is not ABSENT and not expr.field
+        else None
+    )

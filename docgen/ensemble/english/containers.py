@@ -1,0 +1,28 @@
+"""A sentence for a class or a module, from its name and what it defines."""
+
+from docgen.ensemble.english.wording import a, is_adjective, is_plural, listed, spelled_out
+from docgen.ensemble.records import Subject
+
+_MOST_LISTED = 3
+
+
+def container_sentence(subject: Subject) -> str:
+    """Return the sentence, without a capital or a full stop."""
+    words = spelled_out(subject.simple_name) or ("object",)
+    names = [f"`{name}`" for name in subject.contents]
+    if len(names) > _MOST_LISTED:
+        names[_MOST_LISTED - 1 :] = [f"{len(names) - _MOST_LISTED + 1} others"]
+    if subject.kind == "module":
+        return f"definitions of {listed(names)}" if names else f"the {' '.join(words)} module"
+    head, last = " ".join(words[:-1]), words[-1]
+    if head and last in ("error", "exception"):
+        return f"an exception that signals {a(head)} error"
+    if head and last in ("util", "utils", "utilities", "helpers"):
+        return f"{head} utilities"
+    if head and last in ("implementation", "base", "mixin"):
+        return f"{a('base class' if last == 'base' else last)} for {a(head)}"
+    if head and words[0] in ("abstract", "base"):
+        return f"a base class for {a(' '.join(words[1:]))}"
+    if is_adjective(last) and not last.endswith("ing"):
+        return f"something that is {' '.join(words)}"
+    return f"the {' '.join(words)}" if is_plural(last) else a(" ".join(words))

@@ -1,0 +1,46 @@
+"""Members propose, the facts veto, and the verifier ranks."""
+
+from collections.abc import Sequence
+
+from docgen.comments.claims import broken_claims
+from docgen.comments.model import Comment
+from docgen.ensemble.grammar import Grammar
+from docgen.ensemble.lm import store
+from docgen.ensemble.presets import Preset
+from docgen.ensemble.recall import Recall
+from docgen.ensemble.records import Candidate, Member, Subject
+from docgen.ensemble.verifier import Verdict, Verifier
+
+
+class Ensemble:
+    """A preset's members, loaded."""
+
+    def __init__(self, preset: Preset, progress: store.Progress, *, reuse: bool) -> None:
+        """Load the members, downloading and preparing a language model if need be."""
+        self._verifier = Verifier.load(preset.verifier)
+        self._members = [_member(entry, progress, reuse) for entry in preset.members]
+
+    def candidates(self, subjects: Sequence[Subject]) -> list[list[Candidate]]:
+        """Gather every member's proposals for each subject, but those that the facts contradict."""
+        proposals = zip(*(member.propose(subjects) for member in self._members), strict=True)
+        return [
+            [c for proposed in by_member for c in proposed if _stands(c, subject)]
+            for subject, by_member in zip(subjects, proposals, strict=True)
+        ]
+
+    def verdicts(self, subjects: Sequence[Subject]) -> list[list[Verdict]]:
+        """Return each subject's candidates, the one most worth writing first."""
+        return list(map(self._verifier.judge, subjects, self.candidates(subjects)))
+
+
+def _stands(candidate: Candidate, subject: Subject) -> bool:
+    comment = Comment(candidate.text, prose=candidate.text)
+    return not broken_claims(comment, subject.facts, subject.language)
+
+
+def _member(entry: str | store.ModelSource, progress: store.Progress, reuse: bool) -> Member:
+    if isinstance(entry, str):
+        return Grammar() if entry == "grammar" else Recall()
+    from docgen.ensemble.lm.member import LanguageModel
+
+    return LanguageModel(entry, progress, reuse=reuse)

@@ -1,0 +1,89 @@
+"""A preset: the TOML file that names an ensemble's members and how they are fused."""
+
+import tomllib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from docgen.ensemble.lm.store import ModelSource
+from docgen.errors import DocgenError
+from docgen.resources import shipped
+
+FORMAT = 1
+
+_KEYS = {
+    "": {"format", "members", "fusion"},
+    "grammar": {"kind"},
+    "memory": {"kind"},
+    "model": {"kind", "model", "revision", "adapter"},
+    "verifier": {"kind", "weights", "min-confidence"},
+}
+
+
+class Preset(NamedTuple):
+    """An ensemble that is not loaded yet."""
+
+    members: tuple[str | ModelSource, ...]  # "grammar", "memory", or a language model
+    verifier: Path
+    min_confidence: float
+
+
+def load(name: str, folder: Path) -> Preset:
+    """Read a shipped preset by its name, or a user's by its path from `folder`."""
+    builtin = {file.stem: file for file in (shipped("models") / "presets").glob("*.toml")}
+    file = builtin.get(name.lower(), folder / name)
+    if not file.is_file():
+        raise DocgenError(
+            f"no ensemble {name!r}: name {', '.join(sorted(builtin))}, or a preset's TOML file"
+        )
+    try:
+        return _preset(tomllib.loads(file.read_text("utf-8-sig")), file.resolve().parent)
+    except KeyError as error:
+        raise DocgenError(f"{file}: the key {error} is missing") from error
+    except (ValueError, TypeError, AttributeError) as error:
+        raise DocgenError(f"{file}: {error}") from error
+
+
+def _preset(document: dict[str, Any], folder: Path) -> Preset:
+    _check_keys(document, "")
+    if document.get("format", FORMAT) != FORMAT:
+        raise ValueError("it is from a newer docgen; upgrade docgen")
+    fusion = {"kind": "verifier", **document.get("fusion", {})}
+    _check_keys(fusion, _kind(fusion, "verifier"))
+    threshold = float(fusion.get("min-confidence", 0.75))
+    if not 0 <= threshold <= 1 or not document["members"]:
+        raise ValueError("it needs a member, and a min-confidence from 0 to 1")
+    members = tuple(_member(member, folder) for member in document["members"])
+    return Preset(members, _file(fusion.get("weights", "verifier.json"), folder), threshold)
+
+
+def _member(table: dict[str, Any], folder: Path) -> str | ModelSource:
+    kind = _kind(table, "grammar", "memory", "model")
+    _check_keys(table, kind)
+    if kind != "model":
+        return kind
+    local = folder / table["model"]
+    adapter = _file(table["adapter"], folder) if "adapter" in table else None
+    return ModelSource(
+        str(local) if local.is_dir() else table["model"], table.get("revision", "main"), adapter
+    )
+
+
+def _kind(table: dict[str, Any], *kinds: str) -> str:
+    if table["kind"] not in kinds:
+        raise ValueError(f"unknown kind {table['kind']!r}; use {', '.join(kinds)}")
+    return str(table["kind"])
+
+
+def _check_keys(table: dict[str, Any], kind: str) -> None:
+    for key in table.keys() - _KEYS[kind]:
+        raise ValueError(
+            f"unknown key {key!r}; the keys there are {', '.join(sorted(_KEYS[kind]))}"
+        )
+
+
+def _file(name: str, folder: Path) -> Path:
+    """Find a file beside the preset, or else among the shipped models."""
+    for place in (folder, shipped("models")):
+        if (place / name).is_file():
+            return place / name
+    raise ValueError(f"no file {name!r} beside the preset")

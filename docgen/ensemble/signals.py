@@ -1,0 +1,146 @@
+"""The evidence for and against a candidate, as named numbers for the verifier."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from docgen.comments.words import FUNCTION_WORDS, overlap, split, stem, stems
+from docgen.ensemble.english.lexicon import VERBS, VERBS_OR_NOUNS
+from docgen.ensemble.english.results import gives_result, gives_truth, may_give_null
+from docgen.ensemble.english.wording import in_mood, spelled_out
+from docgen.ensemble.records import Candidate, Subject
+
+_NEEDS_NO_GROUND = stems(
+    "return get set create new initialize value none null true false not no all each"
+)
+_WORD = re.compile(r"[\w']+")
+_NULL = re.compile(r"\b(?:None|null)\b")
+_CONDITION = re.compile(r"\b(?:if|when|unless|otherwise|depending)\b")
+_RAISES = re.compile(r"(?i)\b(?:rais|throw|fail)(?:e|es|s|ing)?\b")
+_LOGICAL = re.compile(
+    r"\b(?:not|no|only|without|except|before|after|first|last|less|greater|least|most)\b"
+)
+_LINKS = ("of", "from", "to", "for", "with", "in", "by", "as", "and", "or")
+
+
+class Evidence:
+    """Weighs the candidates for one subject."""
+
+    def __init__(self, subject: Subject, candidates: Sequence[Candidate]) -> None:
+        """Work out once what all candidates are held against."""
+        self._subject = subject
+        self._candidates = [(c, stems(c.text) - _NEEDS_NO_GROUND) for c in candidates]
+        self._name_words = spelled_out(subject.simple_name)
+        self._name = stems(" ".join(self._name_words)) - _NEEDS_NO_GROUND
+        typed = " ".join(f"{p.name} {p.type}" for p in subject.facts.parameters)
+        self._signature = _with_expansions(f"{subject.name} {typed} {subject.facts.return_type}")
+        self._code = self._signature | _with_expansions(subject.code)
+        nearby = [subject.owner_summary, *(n.example.summary for n in subject.neighbours[:1])]
+        self._context = stems(" ".join([subject.path, *nearby]))
+        self._shape = _shape(subject, self._name_words)
+
+    def signals(self, candidate: Candidate) -> dict[str, float]:
+        """Return the signals that are not zero, each both overall and for this member."""
+        text = in_mood(candidate.text, "imperative")
+        shared = self._shape | self._grounding(text) | self._claims(text) | _form(text)
+        shared |= self._agreement(candidate)
+        own = {**shared, **candidate.signals, candidate.variant: 1.0}
+        named = shared | {f"{candidate.member}: {name}": value for name, value in own.items()}
+        return {name: float(value) for name, value in named.items() if value}
+
+    def _grounding(self, text: str) -> dict[str, float]:
+        verb, _, rest = text.partition(" ")
+        words = stems(rest) - _NEEDS_NO_GROUND
+        loose = words - self._code
+        first = self._name_words[0] if self._name_words else ""
+        keeps_verb = stem(verb) == stem(first) or (first, verb) == ("get", "Return")
+        return {
+            "ungrounded words": min(len(loose - self._context), 4),
+            "words only from the context": min(len(loose & self._context), 4),
+            "all words grounded": not loose,
+            "words from the body": min(len(words & self._code - self._signature), 5),
+            "words from the signature": min(len(words & self._signature - self._name), 5),
+            "nothing beyond the signature": words <= self._signature,
+            "share of the name": len(self._name & stems(text)) / (len(self._name) or 1),
+            "keeps the name's verb": keeps_verb,
+            "drops the name's verb": first in VERBS and not keeps_verb,
+            "ungrounded verb": stem(verb) not in self._code | _NEEDS_NO_GROUND,
+        }
+
+    def _claims(self, text: str) -> dict[str, float]:
+        subject, facts = self._subject, self._subject.facts
+        branches = facts.tests or re.search(r"\b(if|else|except|catch|or|case)\b|\?", subject.code)
+        asks = text.startswith("Return whether")
+        numbers = set(re.findall(r"\b\d+\b", text)) - set(re.findall(r"\d+", subject.code))
+        return {
+            "promises null": bool(_NULL.search(text)),
+            "promises null without ground": bool(_NULL.search(text)) and not may_give_null(subject),
+            "condition without a branch": bool(_CONDITION.search(text)) and not branches,
+            "raises without a raise": bool(_RAISES.search(text)) and not facts.raises,
+            "returns without a result": "eturn" in text and not gives_result(subject),
+            "asks, and gives no truth": asks and not gives_truth(subject),
+            "asks": asks,
+            "gives truth, and does not ask": gives_truth(subject) and not asks,
+            "number without ground": bool(numbers),
+            "one of many results": text.startswith("Return") and len(facts.returns) > 2,
+            "result of a method with effects": text.startswith("Return")
+            and any(e.target.kind != "name" for e in facts.assignments),
+        }
+
+    def _agreement(self, candidate: Candidate) -> dict[str, float]:
+        words = stems(candidate.text) - _NEEDS_NO_GROUND
+        verb = stem(candidate.text.partition(" ")[0])
+        found: dict[str, float] = {}
+        for other, theirs in self._candidates:
+            if other is not candidate and other.variant != "clipped":
+                source = other.variant if other.member == "model" else other.member
+                found[f"{source} is there"] = 1
+                found[f"words shared with {source}"] = overlap(words, theirs)
+                found[f"said by {source} too"] = len(words & theirs) / (len(words) or 1)
+                found[f"same verb as {source}"] = verb == stem(other.text.partition(" ")[0])
+                if other.member == "model":
+                    found[f"{source}'s log-probability"] = other.signals["mean log-probability"]
+        return found
+
+
+def _with_expansions(code: str) -> set[str]:
+    return stems(code) | {
+        stem(word) for name in set(_WORD.findall(code)) for word in spelled_out(name)
+    }
+
+
+def _shape(subject: Subject, name: tuple[str, ...]) -> dict[str, float]:
+    facts = subject.facts
+    return {
+        "java": subject.language == "java",
+        "statements": math.log1p(facts.statements),
+        "one statement": facts.statements == 1,
+        "long code": len(subject.code) > 800,
+        "branches": math.log1p(len(facts.tests)),
+        "parameters": math.log1p(len(facts.parameters)),
+        "placeholder": facts.placeholder,
+        "constructor": subject.kind == "constructor",
+        "no result": not gives_result(subject),
+        "returns a function": any(event.expr.kind == "lambda" for event in facts.assignments),
+        "words in the name": min(len(split(subject.simple_name)), 5) / 2,
+        "name starts with a verb": bool(name) and name[0] in VERBS,
+        "name starts with a verb or noun": bool(name) and name[0] in VERBS_OR_NOUNS,
+        "name has a preposition": not set(name).isdisjoint(_LINKS),
+        "name has a short word": any(len(word) < 3 and word not in FUNCTION_WORDS for word in name),
+        "name ends in a participle": bool(name) and name[-1].endswith("ed"),
+    }
+
+
+def _form(text: str) -> dict[str, float]:
+    words = _WORD.findall(text.lower())
+    content = [stem(word) for word in words if word not in FUNCTION_WORDS]
+    return {
+        "length": len(words) / 8,
+        "repeated words": min(len(content) - len(set(content)), 3),
+        "clause": "," in text,
+        "condition": bool(_CONDITION.search(text)),
+        "logical word": bool(_LOGICAL.search(text)),
+        "ends without a noun": len(words) < 3 or words[-1] in FUNCTION_WORDS,
+        "starts with return": text.startswith("Return"),
+        **{f"says {link}": link in words for link in _LINKS},
+    }

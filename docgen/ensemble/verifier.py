@@ -1,0 +1,66 @@
+"""Two logistic models over the signals: is a candidate true, and does it say more than the name?"""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from docgen.ensemble.records import Candidate, Subject
+from docgen.ensemble.signals import Evidence
+from docgen.errors import DocgenError
+
+FORMAT = 1
+BIAS = "bias"
+
+# A summary that only restates the name is worth 1.
+_WORTH_OF_MORE = 1.0
+_COST_OF_FALSE = 2.0
+
+
+class Verdict(NamedTuple):
+    """A candidate, with the chance that it is true and, if so, that it is informative."""
+
+    candidate: Candidate
+    confidence: float
+    informative: float
+
+    @property
+    def worth(self) -> float:
+        """What writing it is expected to be worth to a reader."""
+        gain = self.confidence * (1 + _WORTH_OF_MORE * self.informative)
+        return gain - _COST_OF_FALSE * (1 - self.confidence)
+
+
+class Verifier(NamedTuple):
+    """The weight of each signal; one that a table lacks counts for nothing."""
+
+    true: Mapping[str, float]
+    informative: Mapping[str, float]
+
+    @classmethod
+    def load(cls, file: Path) -> "Verifier":
+        """Read the JSON that `docgen model rebuild verifier` writes."""
+        try:
+            stored = json.loads(file.read_text("utf-8-sig"))
+            if stored["format"] != FORMAT:
+                raise DocgenError(f"{file} is from a newer docgen; upgrade docgen")
+            return cls(stored["true"], stored["informative"])
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise DocgenError(f"cannot read the verifier {file}: {error}") from error
+
+    def judge(self, subject: Subject, candidates: Sequence[Candidate]) -> list[Verdict]:
+        """Rate all the candidates for a subject, the one most worth writing first."""
+        evidence = Evidence(subject, candidates)
+        verdicts = []
+        for candidate in candidates:
+            signals = evidence.signals(candidate)
+            verdicts.append(
+                Verdict(candidate, _chance(self.true, signals), _chance(self.informative, signals))
+            )
+        return sorted(verdicts, key=lambda verdict: -verdict.worth)
+
+
+def _chance(weights: Mapping[str, float], signals: Mapping[str, float]) -> float:
+    score = weights[BIAS] + sum(weights.get(name, 0.0) * value for name, value in signals.items())
+    return 0.5 + math.tanh(score / 2) / 2
