@@ -1,11 +1,13 @@
 """Which class extends which, across the files of a project."""
 
-import posixpath
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from docgen.source.names import Names
 from docgen.source.records import Class, Method, Outline
+
+_PRIMITIVES = frozenset("boolean byte char double float int long short".split())
 
 
 class Located(NamedTuple):
@@ -26,25 +28,17 @@ class Hierarchy:
     """Resolves base classes by name, the way that each language's imports would."""
 
     def __init__(self, outlines: Iterable[Outline]) -> None:
-        """Index the classes of the outlines."""
-        self._by_name: dict[tuple[str, str], list[Located]] = defaultdict(list)
+        """Index the outlines. A file's classes and methods are indexed when first asked for."""
+        self.names = Names(list(outlines))
+        self._classes: dict[str, dict[str, list[Located]]] = {}
         self._methods: dict[str, dict[str, list[Method]]] = {}
+        self._parents: dict[tuple[str, int], list[Located | str]] = {}
         self._ancestries: dict[tuple[str, int], Ancestry] = {}
-        self._imported: dict[tuple[str, str], Located | None] = {}
-        for outline in outlines:
-            for definition in outline.classes:
-                simple, located = definition.name.rpartition(".")[2], Located(outline, definition)
-                self._by_name[outline.path, simple].append(located)
-                self._by_name[outline.language, simple].append(located)
 
     def owner(self, outline: Outline, method: Method) -> Located | None:
         """Return the class whose body holds a method."""
-        name = method.owner
-        for located in self._by_name.get((outline.path, name.rpartition(".")[2]), ()):
-            if (
-                located.definition.name == name
-                and located.definition.start <= method.start < located.definition.end
-            ):
+        for located in self._classes_of(outline).get(method.owner, ()):
+            if located.definition.start <= method.start < located.definition.end:
                 return located
         return None
 
@@ -54,9 +48,9 @@ class Hierarchy:
         if key not in self._ancestries:
             line, outside, seen = [child], [], {key}
             for located in line:
-                for base in located.definition.bases:
-                    if not (parent := self._resolve(base, located)):
-                        outside.append(base)
+                for parent in self._parents_of(located):
+                    if isinstance(parent, str):
+                        outside.append(parent)
                     elif (place := (parent.outline.path, parent.definition.start)) not in seen:
                         seen.add(place)
                         line.append(parent)
@@ -65,57 +59,60 @@ class Hierarchy:
 
     def overridden(self, child: Located, method: Method) -> list[tuple[Located, Method]]:
         """Return the project's methods that a method of `child` overrides, the nearest first."""
+        suffix = f".{method.simple_name}"
         return [
             (parent, other)
             for parent in self.ancestry(child).classes
-            for other in self._named(
-                parent.outline, f"{parent.definition.name}.{method.simple_name}"
-            )
-            if len(other.overload) == len(method.overload)
-            and all(a in (b, "?") for a, b in zip(other.overload, method.overload, strict=True))
+            for other in self._methods_of(parent.outline).get(parent.definition.name + suffix, ())
+            if child.outline.language == "python" or _java_overrides(method, other)
         ]
 
-    def _named(self, outline: Outline, name: str) -> list[Method]:
+    def _classes_of(self, outline: Outline) -> dict[str, list[Located]]:
+        if outline.path not in self._classes:
+            index = self._classes[outline.path] = defaultdict[str, list[Located]](list)
+            for definition in outline.classes:
+                index[definition.name].append(Located(outline, definition))
+        return self._classes[outline.path]
+
+    def _methods_of(self, outline: Outline) -> dict[str, list[Method]]:
         if outline.path not in self._methods:
-            self._methods[outline.path] = defaultdict(list)
+            index = self._methods[outline.path] = defaultdict[str, list[Method]](list)
             for method in outline.methods:
-                self._methods[outline.path][method.name].append(method)
-        return self._methods[outline.path].get(name, [])
+                index[method.name].append(method)
+        return self._methods[outline.path]
 
-    def _resolve(self, base: str, child: Located) -> Located | None:
-        outline, simple = child.outline, base.rpartition(".")[2]
-        for local in reversed(self._by_name.get((outline.path, simple), [])):
-            if local.definition is not child.definition and _ends_with(local.definition.name, base):
-                return local
-        key = outline.path.rpartition("/")[0], base
-        if not (found := self._imported.get(key)) or found.outline is outline:
-            named = self._by_name.get((outline.language, simple), [])
-            rated = [
-                (_fit(base, outline, c), n) for n, c in enumerate(named) if c.outline is not outline
-            ]
-            (fit, _), best = max(rated, default=((0, 0), 0))
-            sure = fit > 1 or (fit == 1 and len(rated) == 1)
-            found = self._imported[key] = named[best] if sure else None
-        return found
+    def _parents_of(self, child: Located) -> list[Located | str]:
+        key = child.outline.path, child.definition.start
+        if key not in self._parents:
+            self._parents[key] = []  # broken code may make a class its own ancestor
+            bases = child.definition.bases
+            self._parents[key] = [next(self._meanings(base, child), base) for base in bases]
+        return self._parents[key]
+
+    def _meanings(self, base: str, child: Located) -> Iterator[Located]:
+        """Yield the classes that a base's name can mean, the innermost scope's first."""
+        outline, scope = child.outline, child.definition.name
+        local, is_java, enclosing = self._classes_of(outline), outline.language == "java", []
+        while scope:
+            scope = scope.rpartition(".")[0]
+            enclosing += local.get(scope, [])
+            for located in reversed(local.get(f"{scope}.{base}" if scope else base, [])):
+                earlier = located.definition.start < child.definition.start
+                if earlier or (is_java and located.definition is not child.definition):
+                    yield located
+        if found := self.names.find_elsewhere(outline, base):
+            yield from reversed(self._classes_of(found.outline).get(found.name, []))
+        for outer in enclosing if is_java else ():  # a member type that an outer class inherits
+            for parent in self.ancestry(outer).classes:
+                yield from self._classes_of(parent.outline).get(
+                    f"{parent.definition.name}.{base}", []
+                )
 
 
-def _ends_with(dotted: str, tail: str) -> bool:
-    return f".{dotted}".endswith(f".{tail}")
-
-
-def _fit(base: str, user: Outline, candidate: Located) -> tuple[int, int]:
-    """Rate how surely `base` means the candidate, and how near its file is."""
-    module, name = candidate.outline.module, candidate.definition.name
-    package, _, simple = base.rpartition(".")
-    nearness = len(posixpath.commonpath([user.path, candidate.outline.path]))
-    if user.language == "java":
-        if _ends_with(name, base):  # not imported by name: in the same package, or by a wildcard
-            return 3 if module == user.module else 1, nearness
-        return 3 * (f"{module}.{name}" == base), nearness
-    if package and (_ends_with(f"{module}.{name}", base) or _ends_with(base, f"{module}.{name}")):
-        return 3, nearness
-    if name != simple:
-        return 0, 0
-    if package and f".{package}." in f".{module}.":  # re-exported by a package that holds it
-        return 2, nearness
-    return int(not package or f".{package.partition('.')[0]}." in f".{module}."), nearness
+def _java_overrides(method: Method, other: Method) -> bool:
+    if other.kind != "method" or len(other.overload) != len(method.overload):
+        return False
+    pairs = zip(other.overload, method.overload, strict=True)
+    return other.visibility != "private" and all(
+        theirs == ours or (theirs == "?" and ours not in _PRIMITIVES) for theirs, ours in pairs
+    )

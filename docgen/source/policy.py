@@ -1,116 +1,138 @@
-"""Which methods should have a comment. `annotate` and `coverage` share this one answer."""
+"""Which definitions should have a comment. `annotate` and `coverage` share this one answer."""
 
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from docgen.comments.read import read
 from docgen.settings import Settings
 from docgen.source.hierarchy import Hierarchy, Located
-from docgen.source.records import READ_AT_RUN_TIME, VISIBILITIES, Class, Method, Outline
+from docgen.source.markers import SKIPPED
+from docgen.source.python.readers import Readers
+from docgen.source.records import LINE_DOC, NESTED, VISIBILITIES, Class, Method, Outline
 from docgen.workspace.kinds import is_test
 
 INHERITS = "override: inherits its doc"
 
+_TEST = "test"
+_TEST_PACKAGES = ("org.junit", "junit", "org.testng")
+_OUT_OF_SCOPE = (NESTED, SKIPPED, "generated", _TEST)
+
 
 class Policy:
-    """Judges the methods of a project, all of whose files it is given."""
+    """Judges the definitions of a project, all of whose files it is given.
+
+    Of a test file it needs the path alone, unless tests are included.
+    """
 
     def __init__(self, outlines: Sequence[Outline], settings: Settings) -> None:
         """Index what reaches across files: base classes, and reads of docstrings."""
-        self.hierarchy = Hierarchy(outlines)
         self._settings = settings
         self._visible = VISIBILITIES[: VISIBILITIES.index(settings.visibility) + 1]
-        self._read = {_tail(name) for outline in outlines for name in outline.docs_read}
-        self._readers = {name.rpartition(".")[2] for o in outlines for name in o.doc_readers}
+        self._tests = set() if settings.include_tests else _tests_among(outlines)
+        product = [outline for outline in outlines if outline.path not in self._tests]
+        self.hierarchy = Hierarchy(product)
+        self._readers = Readers(product, self.hierarchy)
 
     def file_exemption(self, outline: Outline) -> str:
         """Return why a whole file is left alone, or ""."""
-        if outline.generated:
-            return "generated file"
-        return "test" if not self._settings.include_tests and is_test(outline.path) else ""
+        if outline.path in self._tests:
+            return _TEST
+        return "generated file" if outline.generated else ""
+
+    def out_of_scope(self, definition: Method | Class) -> str:
+        """Return why no reader looks for a definition's comment, even if it has one, or ""."""
+        if definition.exempt in _OUT_OF_SCOPE and (reason := self._stated(definition)):
+            return reason
+        return self._hidden(definition.visibility)
 
     def exemption(self, outline: Outline, method: Method) -> str:
         """Return why a method needs no comment of its own, or "" if it should have one."""
-        reason = self._own_exemption(outline, method)
-        owner = None if reason else self.hierarchy.owner(outline, method)
-        if not owner:
+        if reason := self._stated(method) or self._hidden(method.visibility):
             return reason
+        owner = self.hierarchy.owner(outline, method)
+        is_python = outline.language == "python"
+        if is_python and (reason := self._readers.of_method(outline, method, owner)):
+            return reason
+        if not owner or method.kind == "function":
+            return ""
         if method.kind == "constructor":
-            covered = outline.language == "python" and _lists_parameters(owner)
+            covered = is_python and _lists_parameters(owner.definition)
             return "the class docstring documents its parameters" if covered else ""
-        return self._inherited_exemption(owner, method)
+        return INHERITS if self._inherits(owner, method) else ""
 
     def class_exemption(self, outline: Outline, definition: Class) -> str:
         """Return why a class needs no comment of its own, or "" if it should have one."""
-        if reason := definition.exempt or self._hidden(definition.visibility):
+        reason = self._stated(definition) or self._hidden(definition.visibility)
+        if reason or outline.language != "python":
             return reason
-        if outline.language != "python":
-            return ""
-        ancestry = self.hierarchy.ancestry(Located(outline, definition))
-        family = [definition, *(parent.definition for parent in ancestry.classes)]
-        if any(base.startswith(("pydantic", "enum.")) for base in ancestry.outside):
-            return f"{READ_AT_RUN_TIME}: schema description"
-        named = _tail(f"{outline.module}.{definition.name}") in self._read
-        return READ_AT_RUN_TIME if named or any(c.reads_own_doc for c in family) else ""
+        if definition.name.endswith((".Meta", ".Config")) and not definition.bases:
+            return "holds the options of its outer class"
+        return self._readers.of_class(Located(outline, definition))
 
     def module_exemption(self, outline: Outline) -> str:
         """Return why a file needs no comment at its top, or "" if it should have one."""
         if outline.language != "python":
             return "Java has no module comment"
-        return outline.exempt or (READ_AT_RUN_TIME if _tail(outline.module) in self._read else "")
+        return outline.exempt or self._readers.of_module(outline)
 
     def _hidden(self, visibility: str) -> str:
         if visibility in self._visible:
             return ""
         return "package-private" if visibility == "package" else visibility
 
-    def _own_exemption(self, outline: Outline, method: Method) -> str:
-        if method.exempt and not (method.exempt == "test" and self._settings.include_tests):
-            return method.exempt
-        if method.visibility not in self._visible:
-            return "package-private" if method.visibility == "package" else method.visibility
-        if outline.language != "python":
-            return ""
-        decorated = any(name.rpartition(".")[2] in self._readers for name in method.decorators)
-        return (
-            READ_AT_RUN_TIME
-            if decorated or _tail(f"{outline.module}.{method.name}") in self._read
-            else ""
-        )
+    def _stated(self, definition: Method | Class) -> str:
+        included = definition.exempt == _TEST and self._settings.include_tests
+        return "" if included else definition.exempt
 
-    def _inherited_exemption(self, owner: Located, method: Method) -> str:
-        language, name = owner.outline.language, method.simple_name
-        outside = self.hierarchy.ancestry(owner).outside
-        if language == "python":
-            if name.startswith("do_") and any(base.endswith("Cmd") for base in outside):
-                return f"{READ_AT_RUN_TIME}: command help"
-            if name.startswith("test") and any(base.endswith("TestCase") for base in outside):
-                return f"{READ_AT_RUN_TIME}: test description"
-        elif method.kind == "function":
-            return ""
-        else:
+    def _inherits(self, owner: Located, method: Method) -> bool:
+        """Tell whether a method overrides one that has a comment, or that should get one."""
+        ancestry, name = self.hierarchy.ancestry(owner), method.simple_name
+        outside, language = ancestry.outside, owner.outline.language
+        if language == "java":
             outside = ["Object", *(base.rpartition(".")[2] for base in outside)]
             name = f"{name}/{len(method.overload)}"
-        if any(name in _standard_library().get(f"{language}:{base}", ()) for base in outside):
-            return INHERITS
-        for parent, other in self.hierarchy.overridden(owner, method):
-            exempt = self.file_exemption(parent.outline) or self._own_exemption(
-                parent.outline, other
+        for base in outside:
+            if name in _standard_library().get(f"{language}:{base}", ()):
+                return True
+        for parent, other in self.hierarchy.overridden(owner, method) if ancestry.classes else ():
+            exempt = (
+                self.file_exemption(parent.outline)
+                or self._stated(other)
+                or self._hidden(other.visibility)
             )
-            if other.doc or not exempt or exempt.startswith("override"):
-                return INHERITS
-        return ""
+            if other.doc or exempt in ("", LINE_DOC) or exempt.startswith("override"):
+                return True
+        return False
 
 
-def _tail(dotted: str) -> tuple[str, ...]:
-    """Keep the last two parts, which stay the same whatever folder the imports start from."""
-    return tuple(dotted.split(".")[-2:])
+def _tests_among(outlines: Sequence[Outline]) -> set[str]:
+    """Find the tests: by their paths, and where a path leaves it open, by what is in them."""
+    tests = {o.path for o in outlines if is_test(o.path) or _holds_tests(o)}
+    # A package named `test` may be a library for tests, as Django's is; then it holds none itself.
+    folders = tuple({path[: at + 6] for path in tests if (at := path.find("/test/")) >= 0})
+    return tests.union(
+        o.path for o in outlines if "/test/" in o.path and o.path.startswith(folders)
+    )
 
 
-def _lists_parameters(owner: Located) -> bool:
-    doc = owner.definition.doc
-    return bool(doc and read(doc.raw).tagged("param", "keyword"))
+def _holds_tests(outline: Outline) -> bool:
+    name, methods = outline.path.rpartition("/")[2], outline.methods
+    if outline.language == "python":
+        return name.startswith("test") and any(
+            m.simple_name.startswith("test_") and (m.owner or name == "test.py") for m in methods
+        )
+    if "Test" not in name or not any(t.startswith(_TEST_PACKAGES) for _, t in outline.imports):
+        return False
+    return any(
+        m.exempt == _TEST or (m.simple_name.startswith("test") and not m.overload) for m in methods
+    )
+
+
+def _lists_parameters(definition: Class) -> bool:
+    from docgen.comments.read import read
+
+    raw = definition.doc.raw if definition.doc else ""
+    return (":" in raw or "---" in raw) and bool(read(raw).tagged("param", "keyword"))
 
 
 @cache

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 VISIBILITIES = ("public", "protected", "package", "private")
 READ_AT_RUN_TIME = "doc is read at run time"
+NESTED = "nested"
+LINE_DOC = "has a /// doc comment"
 
 
 class Doc(NamedTuple):
@@ -58,6 +60,7 @@ class Class(NamedTuple):
     exempt: str
     decorators: tuple[str, ...] = ()  # Python's, resolved through the imports
     reads_own_doc: bool = False  # through `self` or `cls`, so that of its subclasses too
+    reads_docs_of: tuple[str, ...] = ()  # how the names start of methods whose docstring it reads
 
 
 class Outline(NamedTuple):
@@ -72,7 +75,7 @@ class Outline(NamedTuple):
     generated: bool
     docs_read: frozenset[str] = frozenset()  # imported names whose docstring it reads
     doc_readers: frozenset[str] = frozenset()  # its definitions that read a docstring
-    imports: frozenset[str] = frozenset()  # Python's imported names, spelled out
+    imports: tuple[tuple[str, str], ...] = ()  # each name and what it stands for; `a.*` for all
     exempt: str = ""  # why the file itself shows that it needs no module comment, or ""
 
 

@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
 from itertools import accumulate
 
 from docgen.errors import FileProblem
@@ -38,9 +38,10 @@ class Text:
     def _line_starts(self) -> list[int]:
         return [0, *accumulate(map(len, self.data.splitlines(keepends=True)))]
 
-    def line_of(self, offset: int) -> int:
-        """Return the 1-based line that holds the byte at `offset`."""
-        return bisect_right(self._line_starts, min(offset, len(self.data) - 1))
+    @cached_property
+    def line_of(self) -> Callable[[int], int]:
+        """Gives the 1-based line that holds the byte at an offset. An outline asks very often."""
+        return partial(bisect_right, self._line_starts[:-1])
 
     def line_span(self, line: int) -> tuple[int, int]:
         """Return the offsets of a line's start and of the next line's."""

@@ -4,20 +4,25 @@ import re
 
 LANGUAGES = {".py": "python", ".java": "java"}
 
-_TEST = re.compile(
-    r"""(^|/)(tests|__tests__|src/(test|it|testFixtures|\w+Test))/ | ^(test|testing)/
-    | (^|/)(test_[^/]*|[^/]*_test|tests?|conftest)\.py$
-    | [a-z0-9](Tests?|IT)\.java$ | /test/(java|org|com|net)/""",
+_TEST_PLACE = re.compile(
+    r"""(^|/)(tests|__tests__|testcases|src/(test(-\w+)?|it|testFixtures|\w+Test|integrationtest))/
+    | ^(test|testing)/ | (^|/)(test|tst)/(java|org|com|net|io)/""",
     re.VERBOSE,
 )
-_VENDORED = re.compile(
-    r"""(^|/)(_?vendor(ed)?|_?third[-_]?party|node_modules|(site|dist)-packages|__pycache__
-    | \.[^/]+ | [^/]+\.egg(-info)?)/""",
+_TEST_NAME = re.compile(
+    r"(^|/)(test_[^/]*|[^/]*_test|tests|conftest)\.py$|[a-z0-9](Tests?|IT)\.java$"
+)
+_FOREIGN = re.compile(
+    r"""/(?:(?P<vendored>_?vendor(?:ed)?|_?third[-_]?party)
+    | \.[^/]+ | node_modules | site-packages | dist-packages
+    | __pycache__ | __pypackages__ | generated(?:-(?:test-)?sources)?
+    | build/(?:lib(?:\.[^/]*)?|bdist\.[^/]*) | target/classes)(?=/)""",
     re.VERBOSE,
 )
-_GENERATED = re.compile(
-    r"(^|/)generated(-(test-)?sources)?/|(^|/)(build/lib[^/]*|target/classes)/|_pb2(_grpc)?\.py$"
-)
+_BUILT_FILES = ("_pb2.py", "_pb2_grpc.py")
+# From here on, folders are the names of Java packages, such as `org.example.jpa.vendor`.
+_JAVA_PACKAGES = re.compile(r"/(src/main/java|org|com)/")
+_MAIN_SOURCES = re.compile(r"(^|/)src/(main|java)/")
 
 
 def language_of(path: str) -> str:
@@ -27,9 +32,21 @@ def language_of(path: str) -> str:
 
 def is_test(path: str) -> bool:
     """Tell whether a path, relative to the root, is that of a test."""
-    return bool(_TEST.search(path))
+    if "est" not in path and "tst/" not in path and "IT." not in path and "/it/" not in path:
+        return False
+    main = _MAIN_SOURCES.search(path) if path.endswith(".java") else None
+    if main:  # `XmlTest.java` is part of the product there
+        return bool(_TEST_PLACE.search(path, 0, main.start() + 1))
+    return bool(_TEST_PLACE.search(path) or _TEST_NAME.search(path))
 
 
 def is_foreign(path: str) -> bool:
     """Tell whether a relative path lies in a hidden, vendored or generated place."""
-    return bool(_VENDORED.search(path) or _GENERATED.search(path))
+    path = f"/{path}"
+    if path.endswith(_BUILT_FILES) or ".egg/" in path or ".egg-info/" in path:
+        return True
+    for found in _FOREIGN.finditer(path):
+        may_be_a_package = found["vendored"] and not path.endswith(".py")
+        if not (may_be_a_package and _JAVA_PACKAGES.search(path, 0, found.start() + 1)):
+            return True
+    return False

@@ -1,8 +1,11 @@
 """Which files a command works on."""
 
 import os
+import stat
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 
 from docgen import settings
@@ -11,6 +14,7 @@ from docgen.workspace import git
 from docgen.workspace.kinds import is_foreign, language_of
 
 _PROJECT_FILES = (*settings.FILES, "setup.py", "pom.xml", "build.gradle", "build.gradle.kts")
+_Entry = tuple[str, bool]  # a file's name within a folder, and whether it is a link
 
 
 class Workspace:
@@ -22,17 +26,20 @@ class Workspace:
         start = Path(os.path.commonpath([p if p.is_dir() else p.parent for p in self.named]))
         top = git.top_level(start)
         project = top or _project_folder(start)
+        package = None if project else _outermost_package(start)
         self.in_git = top is not None
-        self.root = project or start
-        self._is_project = project is not None
+        self.root = project or (package.parent if package else start)
+        self._project = project or package
         self.settings = settings.load(start, self.root)
-        self._shown_root = os.path.relpath(self.root)
+        self._shown_root = _from_here(self.root)
 
     def shown(self, path: str) -> str:
         """Return a path as reports give it: relative to the working folder."""
-        if self._shown_root != ".":
-            path = os.path.relpath(self.root / path).replace(os.sep, "/")
-        return path
+        if self._shown_root == ".":
+            return path
+        if os.path.basename(self._shown_root) == "..":  # the file may lie on the way up
+            return _from_here(self.root / path)
+        return f"{self._shown_root}/{path}"
 
     def relative(self, path: Path) -> str:
         """Return the workspace's name for a file under its root."""
@@ -43,8 +50,8 @@ class Workspace:
         """The source files that were named, or that lie in a named folder."""
         found: set[str] = set()
         for path in self.named:
-            if path == self.root:
-                found.update(self._under_root)
+            if path == self._project:
+                found.update(self._in_project)
             elif path.is_dir():
                 found.update(self._sources(path))
             elif language_of(path.name):
@@ -54,8 +61,8 @@ class Workspace:
     @cached_property
     def everything(self) -> list[str]:
         """The selected files and the rest of the project, whose classes and comments count too."""
-        if self._is_project:
-            around = self._under_root
+        if self._project:
+            around = self._in_project
         else:  # a loose file may lie in a home folder: look no further than its neighbours
             beside = (file for p in self.named if p.is_file() for file in p.parent.iterdir())
             around = [self.relative(file) for file in beside if language_of(file.name)]
@@ -73,26 +80,23 @@ class Workspace:
         return dict.fromkeys(changed) | dict(zip(known, old, strict=True))
 
     @cached_property
-    def _under_root(self) -> list[str]:
-        return self._sources(self.root)
+    def _in_project(self) -> list[str]:
+        return self._sources(self._project or self.root)
 
     def _sources(self, folder: Path) -> list[str]:
         """List a folder. A link counts as its target, and only if that is in the project."""
         prefix = "" if folder == self.root else f"{self.relative(folder)}/"
-        names = _tracked(folder) if self.in_git else None
+        # A vendored or hidden folder counts when it is named, but not such places within it.
+        context = "" if is_foreign(prefix) else prefix
+        entries = _tracked(folder, context) if self.in_git else None
         found = []
-        for name in _walked(folder) if names is None else names:
-            file = f"{folder}/{name}"
-            if os.path.islink(file):
-                target = Path(os.path.realpath(file))
-                if (
-                    target.is_relative_to(self.root)
-                    and language_of(target.name)
-                    and target.is_file()
-                ):
-                    found += [path for path in [self.relative(target)] if not is_foreign(path)]
-            elif os.path.isfile(file):
+        for name, is_link in _walked(folder, context) if entries is None else entries:
+            if not is_link:
                 found.append(prefix + name)
+                continue
+            target = Path(os.path.realpath(folder / name))
+            if target.is_relative_to(self.root) and language_of(target.name) and target.is_file():
+                found += [path for path in [self.relative(target)] if not is_foreign(path)]
         return found
 
 
@@ -102,38 +106,69 @@ def _existing(path: str) -> Path:
     return Path(path).resolve()
 
 
+def _from_here(path: Path) -> str:
+    try:
+        return os.path.relpath(path).replace(os.sep, "/")
+    except ValueError:  # on another of Windows's drives
+        return path.as_posix()
+
+
 def _project_folder(start: Path) -> Path | None:
-    """Outside git, find the nearest folder with a build file, or else the outermost package."""
-    upwards = (start, *start.parents)
-    for folder in upwards:
+    """Outside git, find the nearest folder with a build file."""
+    for folder in (start, *start.parents):
         if any((folder / name).is_file() for name in _PROJECT_FILES):
             return folder
-    packages = 0
-    while (upwards[packages] / "__init__.py").is_file() and packages + 1 < len(upwards):
-        packages += 1
-    return upwards[packages - 1] if packages else None
+    return None
 
 
-def _tracked(folder: Path) -> list[str] | None:
+def _outermost_package(start: Path) -> Path | None:
+    packages = takewhile(lambda f: (f / "__init__.py").is_file(), (start, *start.parents))
+    return next(reversed(list(packages)), None)
+
+
+def _tracked(folder: Path, context: str) -> list[_Entry] | None:
     """List what git sees in a folder; None if it sees nothing, as in an ignored one."""
     listed = git.listed(folder)
-    names = [name for name in listed if language_of(name) and not is_foreign(name)]
+    if not listed and not (folder / ".git").exists():
+        return None
     markers = [name for name in listed if name.endswith("/pyvenv.cfg")]
     environments = tuple(name.removesuffix("pyvenv.cfg") for name in markers)
+    names = [name for name in listed if _is_own_source(context + name)]
     foreign = git.marked_foreign(folder, names) if names else set()
-    kept = [name for name in names if name not in foreign and not name.startswith(environments)]
-    return kept if listed or (folder / ".git").exists() else None
+    found = []
+    for name in names:
+        if name not in foreign and not name.startswith(environments):
+            with suppress(FileNotFoundError, NotADirectoryError):  # deleted, or not checked out
+                mode = os.lstat(f"{folder}/{name}").st_mode
+                if stat.S_ISREG(mode) or stat.S_ISLNK(mode):
+                    found.append((name, stat.S_ISLNK(mode)))
+    return found
 
 
-def _walked(folder: Path) -> Iterator[str]:
-    for parent, folders, files in os.walk(folder):
-        prefix = Path(parent).relative_to(folder).as_posix().removeprefix(".") + "/"
-        prefix = prefix.lstrip("/")
-        if prefix and "pyvenv.cfg" in files:
-            folders.clear()
-        elif prefix and ".git" in (*folders, *files) and git.top_level(Path(parent)):
-            folders.clear()
-            yield from (prefix + name for name in _tracked(Path(parent)) or ())
-        else:
-            folders[:] = [name for name in folders if not is_foreign(f"{prefix}{name}/")]
-            yield from (prefix + n for n in files if language_of(n) and not is_foreign(prefix + n))
+def _walked(folder: Path, context: str) -> Iterator[_Entry]:
+    """List a folder without git, but for the repositories within it. Links to folders end it."""
+    pending, top = [""], f"{folder}/"
+    while pending:
+        prefix = pending.pop()
+        try:
+            entries = {entry.name: entry for entry in os.scandir(top + prefix)}
+        except PermissionError:  # another user's, as git too would pass it over
+            continue
+        if prefix and ("pyvenv.cfg" in entries or "conda-meta" in entries):
+            continue
+        if prefix and ".git" in entries and git.top_level(folder / prefix):
+            inside = _tracked(folder / prefix, context + prefix) or ()
+            yield from ((prefix + name, is_link) for name, is_link in inside)
+            continue
+        for name, entry in entries.items():
+            if entry.is_dir(follow_symlinks=False):
+                if not is_foreign(f"{context}{prefix}{name}/"):
+                    pending.append(f"{prefix}{name}/")
+            elif _is_own_source(context + prefix + name) and (
+                entry.is_symlink() or entry.is_file()
+            ):
+                yield prefix + name, entry.is_symlink()
+
+
+def _is_own_source(path: str) -> bool:
+    return bool(language_of(path)) and not is_foreign(path)

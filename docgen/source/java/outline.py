@@ -7,7 +7,16 @@ from tree_sitter import Node
 
 from docgen.source.java import signature
 from docgen.source.markers import SKIPPED, SkipMarkers, is_generated
-from docgen.source.records import VISIBILITIES, Class, Doc, Method, Outline, narrowest
+from docgen.source.records import (
+    LINE_DOC,
+    NESTED,
+    VISIBILITIES,
+    Class,
+    Doc,
+    Method,
+    Outline,
+    narrowest,
+)
 from docgen.source.text import Text
 from docgen.source.trees import COMMENTS, containment, descend, field, operands, text_of
 
@@ -20,8 +29,10 @@ TYPES = _INTERFACES | {"class_declaration", "enum_declaration", "record_declarat
 _NESTING = re.compile(rb"new\s|class\s|record\s|interface\s|enum\s")
 _ALWAYS_ENTERED = ("enum_body_declarations", "enum_constant", "class_body")
 _BASE_LISTS = ("superclass", "super_interfaces", "extends_interfaces")
-_IMPORT = re.compile(r"import\s+(?:static\s+)?([\w.$]+)\s*;")
-_TEST_ANNOTATIONS = re.compile(r"\w*Test|Test(Factory|Template)|(Before|After)(Each|All|Class)?")
+_IMPORT = re.compile(r"import\s+(?:static\s+)?([\w.$]+\*?)\s*;")
+_TEST_ANNOTATIONS = re.compile(
+    r"(Parameterized|Repeated)?Test|Test(Factory|Template)|(Before|After)(Each|All|Class|Method)"
+)
 _BLANK_DOC = re.compile(r"[/*\s]*")
 
 
@@ -58,7 +69,7 @@ def outline(path: str, text: Text, root: Node) -> Outline:
             if not may_nest(node):
                 continue
         elif node.type == "class_body":  # anonymous, or an enum constant's
-            scope = scope._replace(kind="", exempt=scope.exempt or "nested")
+            scope = scope._replace(kind="", exempt=scope.exempt or NESTED)
         inside, comments = [], []
         for child in node.named_children:
             kind = child.type
@@ -70,13 +81,15 @@ def outline(path: str, text: Text, root: Node) -> Outline:
             comments = []
         pending += reversed(inside)
     classes, methods = tuple(reader.classes), tuple(reader.methods)
-    return Outline(path, "java", reader.package, None, classes, methods, is_generated(text.data))
+    generated = is_generated(text.data, classes[0].start if classes else len(text.data))
+    imports = tuple(reader.imports.items())
+    return Outline(path, "java", reader.package, None, classes, methods, generated, imports=imports)
 
 
 class _Reader:
     def __init__(self, text: Text, root: Node) -> None:
         self.text = text
-        self.markers = SkipMarkers(text)
+        self.markers = SkipMarkers(text, root)
         self.classes: list[Class] = []
         self.methods: list[Method] = []
         self.package = ""
@@ -85,7 +98,7 @@ class _Reader:
             if node.type == "package_declaration":
                 self.package = text_of(operands(node)[-1], text)
             elif node.type == "import_declaration" and (m := _IMPORT.match(text_of(node, text))):
-                self.imports[m[1].rpartition(".")[2]] = m[1]
+                self.imports[m[1] if m[1].endswith("*") else m[1].rpartition(".")[2]] = m[1]
 
     def define_type(self, node: Node, scope: _Scope, comments: list[Node]) -> _Scope:
         """Record a type, and return the scope of its members."""
@@ -106,7 +119,9 @@ class _Reader:
         variables = scope.variables + signature.type_parameters(node, text)
         types = [signature.erased(p.type) for p in signature.parameters(node, text)]
         overload = tuple("?" if name.rstrip("[]") in variables else name for name in types)
-        reason = head.exempt or head.comment_in_the_way or _annotation_exemption(head.annotations)
+        reason = (
+            head.exempt or head.comment_in_the_way or self._annotation_exemption(head.annotations)
+        )
         lines = head.line, text.line_of(start), text.line_of(end - 1)
         self.methods.append(
             Method(
@@ -114,7 +129,7 @@ class _Reader:
                 head.doc, head.annotations, overload, reason,
             )
         )  # fmt: skip
-        return _Scope(f"{head.name}.", "", head.visibility, variables, head.exempt or "nested")
+        return _Scope(f"{head.name}.", "", head.visibility, variables, head.exempt or NESTED)
 
     def _header(self, node: Node, scope: _Scope, comments: list[Node]) -> _Header:
         text, name, body = self.text, field(node, "name"), node.child_by_field_name("body")
@@ -130,9 +145,11 @@ class _Reader:
             elif part.type.endswith("annotation"):
                 annotations.append(text_of(field(part, "name"), text).rpartition(".")[2])
         exempt = "generated" if "Generated" in annotations else scope.exempt
-        if self.markers.cover(node.start_byte, body.start_byte if body else node.end_byte - 1):
-            exempt = SKIPPED
         doc, in_the_way = self._doc(node, name, comments)
+        if self.markers.present and self.markers.cover(
+            doc.start if doc else node.start_byte, body.start_byte if body else node.end_byte - 1
+        ):
+            exempt = SKIPPED
         return _Header(
             scope.prefix + text_of(name, text),
             text.line_of(name.start_byte),
@@ -151,7 +168,7 @@ class _Reader:
                 doc = self.text.doc(comment.start_byte, comment.end_byte)
                 return (None, "empty Javadoc") if _BLANK_DOC.fullmatch(doc.raw) else (doc, "")
         if comments and re.match(r"///(?!/)", text_of(comments[-1], self.text)):
-            return None, "has a /// doc comment"
+            return None, LINE_DOC
         if self.text.data.find(b"/**", node.start_byte, name.start_byte) >= 0:
             before_name = descend(node, lambda part: part.start_byte < name.start_byte)
             if any(self._is_javadoc(n) for n in before_name if n.start_byte < name.start_byte):
@@ -172,8 +189,9 @@ class _Reader:
                     bases.append(self.imports.get(first, first) + dot + rest)
         return tuple(bases)
 
-
-def _annotation_exemption(annotations: tuple[str, ...]) -> str:
-    if "Override" in annotations:
-        return "override: marked with @Override"
-    return "test" if any(map(_TEST_ANNOTATIONS.fullmatch, annotations)) else ""
+    def _annotation_exemption(self, annotations: tuple[str, ...]) -> str:
+        for name in annotations:
+            hook = name in ("Before", "After")  # JUnit 4's, and AspectJ's
+            if _TEST_ANNOTATIONS.fullmatch(name) or (hook and b"org.junit" in self.text.data):
+                return "test"
+        return "override: marked with @Override" if "Override" in annotations else ""

@@ -1,4 +1,8 @@
-"""The classes and functions that a Python file defines."""
+"""The classes and functions that a Python file defines.
+
+A walk of the tree would cost as much as parsing it, so the keywords are found in the text and the
+tree is asked only what stands at each of them.
+"""
 
 import re
 from typing import NamedTuple
@@ -8,20 +12,24 @@ from tree_sitter import Node
 from docgen.source.markers import SKIPPED, SkipMarkers, is_generated
 from docgen.source.python import runtime_docs
 from docgen.source.python.imports import Imports, module_name
-from docgen.source.records import Class, Doc, Method, Outline
+from docgen.source.records import NESTED, Class, Doc, Method, Outline
 from docgen.source.text import Text
-from docgen.source.trees import COMMENTS, containment, field, operands, text_of
+from docgen.source.trees import COMMENTS, field, operands
 
 DEFINITIONS = frozenset({"function_definition", "class_definition"})
 
-_KEYWORD = re.compile(rb"def\s|class\s")
-_COMPOUND = re.compile(r"block|(if|try|with|for|while|match)_statement|\w+_clause")
+_KEYWORDS = (
+    re.compile(rb"def(?=[\s\\]+([\w\x80-\xff]+))"),
+    re.compile(rb"class(?=[\s\\]+([\w\x80-\xff]+))"),
+)
+_STRING_START = frozenset(b"\"'(rRuU")
 _PLAIN_STRING = re.compile(rb"[rRuU]?['\"]")
-_DOTTED = re.compile(r"@?\s*([\w.]*)")
+_DOTTED = re.compile(rb"@?\s*([\w.\x80-\xff]*)")
 _PROPERTY = re.compile(r"propert|^(reify|attribute)$", re.IGNORECASE)
 
 
 class _Scope(NamedTuple):
+    end: int
     prefix: str = ""
     in_class: bool = False
     private: bool = False
@@ -30,19 +38,13 @@ class _Scope(NamedTuple):
 
 def outline(path: str, text: Text, root: Node) -> Outline:
     """List a file's definitions in source order."""
-    reader = _Reader(text, Imports(path, text, root))
-    holds_definition = containment(_KEYWORD, text.data)
-    pending = [(root, _Scope())]
-    while pending:
-        node, scope = pending.pop()
-        definition = field(node, "definition") if node.type == "decorated_definition" else node
-        if definition.type in DEFINITIONS:
-            scope = reader.define(node, definition, scope)
-            node = field(definition, "body")
-        elif node is not root and not _COMPOUND.fullmatch(node.type):
-            continue
-        if holds_definition(node):
-            pending += [(n, scope) for n in reversed(node.named_children) if holds_definition(n)]
+    reader = _Reader(text, Imports(path, text, root), SkipMarkers(text, root))
+    data, node_at = text.data, root.named_descendant_for_byte_range
+    first = len(data)
+    for start, name in sorted((m.start(), m[1]) for k in _KEYWORDS for m in k.finditer(data)):
+        if (node := node_at(start, start + 3)) and node.type in DEFINITIONS:
+            first = min(first, start)
+            reader.define(node, name.decode())
     found = Outline(
         path,
         "python",
@@ -50,8 +52,8 @@ def outline(path: str, text: Text, root: Node) -> Outline:
         docstring(root, text),
         tuple(reader.classes),
         tuple(reader.methods),
-        is_generated(text.data),
-        imports=frozenset(reader.imports.names.values()),
+        is_generated(data, first),
+        imports=tuple(reader.imports.names.items()),
         exempt=SKIPPED if reader.markers.whole_file else "" if first_statement(root) else "empty",
     )
     return runtime_docs.mark(found, text, root, reader.imports)
@@ -68,7 +70,9 @@ def first_statement(block: Node) -> Node | None:
 def docstring(block: Node, text: Text) -> Doc | None:
     """Return the string that the interpreter takes as a block's docstring."""
     statement = first_statement(block)
-    if not statement or statement.type != "expression_statement" or statement.child_count != 1:
+    if not statement or text.data[statement.start_byte] not in _STRING_START:
+        return None
+    if statement.type != "expression_statement" or statement.child_count != 1:
         return None
     value = statement.children[0]
     while value.type == "parenthesized_expression":
@@ -80,51 +84,71 @@ def docstring(block: Node, text: Text) -> Doc | None:
 
 
 class _Reader:
-    def __init__(self, text: Text, imports: Imports) -> None:
+    def __init__(self, text: Text, imports: Imports, markers: SkipMarkers) -> None:
         self.text = text
         self.imports = imports
-        self.markers = SkipMarkers(text)
+        self.markers = markers
         self.classes: list[Class] = []
         self.methods: list[Method] = []
+        self._scopes = [_Scope(len(text.data) + 1)]
+        self._previous = 0
 
-    def define(self, whole: Node, definition: Node, scope: _Scope) -> _Scope:
-        """Record a definition, and return the scope of what it holds."""
-        text, start, end = self.text, whole.start_byte, whole.end_byte
-        simple = text_of(field(definition, "name"), text)
-        special = simple.startswith("__") and simple.endswith("__")
-        private = scope.private or (simple.startswith("_") and not special)
-        visibility = "private" if private else "public"
-        name, line = scope.prefix + simple, text.line_of(definition.start_byte)
-        body = field(definition, "body")
+    def define(self, node: Node, simple: str) -> None:
+        """Record a definition, and enter its scope. Definitions must come in source order."""
+        text, line_of, scopes = self.text, self.text.line_of, self._scopes
+        start, end = node.start_byte, node.end_byte
+        while scopes[-1].end <= start:
+            scopes.pop()
+        _, prefix, in_class, private, exempt = scopes[-1]
+        special = simple[0] == "_" and simple.startswith("__") and simple.endswith("__")
+        private = private or (simple[0] == "_" and not special)
+        name, visibility, line = prefix + simple, "private" if private else "public", line_of(start)
+        start, decorators = self._decorated(node, start)
+        body = field(node, "body")
         doc = docstring(body, text)
-        exempt = SKIPPED if self.markers.cover(start, body.start_byte) else scope.exempt
-        above = whole.named_children if whole is not definition else ()
-        decorators = tuple(self._dotted(n) for n in above if n.type == "decorator")
-        if definition.type == "class_definition":
-            listed = operands(definition.child_by_field_name("superclasses"))
+        if self.markers.present and self.markers.cover(start, _header_end(node, body)):
+            exempt = SKIPPED
+        if node.type == "class_definition":
+            listed = operands(node.child_by_field_name("superclasses"))
             bases = tuple(self._dotted(n) for n in listed if n.type != "keyword_argument")
             self.classes.append(
                 Class(name, visibility, line, start, end, doc, bases, exempt, decorators)
             )
-            return _Scope(f"{name}.", True, private, exempt)
-        kind = _kind(simple, decorators, scope)
+            scopes.append(_Scope(end, f"{name}.", True, private, exempt))
+            return
+        kind = _kind(simple, decorators) if in_class else "function"
         reason = exempt or _exemption(decorators, special and kind != "constructor")
-        lines = line, text.line_of(start), text.line_of(end - 1)
+        lines = line, line_of(start) if decorators else line, line_of(end - 1)
         self.methods.append(
             Method(name, kind, visibility, *lines, start, end, doc, decorators, (), reason)
         )
-        return _Scope(f"{name}.", False, private, exempt or "nested")
+        scopes.append(_Scope(end, f"{name}.", False, private, exempt or NESTED))
+
+    def _decorated(self, node: Node, start: int) -> tuple[int, tuple[str, ...]]:
+        """Return where a definition starts with its decorators, and their names."""
+        previous, self._previous = self._previous, start
+        whole = node.parent if self.text.data.find(b"@", previous, start) >= 0 else None
+        if whole is None or whole.type != "decorated_definition":
+            return start, ()
+        above = whole.named_children
+        return whole.start_byte, tuple(self._dotted(n) for n in above if n.type == "decorator")
 
     def _dotted(self, node: Node) -> str:
-        written = _DOTTED.match(text_of(node, self.text))
-        return self.imports.resolve(written[1] if written else "")
+        written = _DOTTED.match(self.text.data, node.start_byte, node.end_byte)
+        return self.imports.resolve(written[1].decode() if written else "")
 
 
-def _kind(name: str, decorators: tuple[str, ...], scope: _Scope) -> str:
-    if not scope.in_class:
-        return "function"
-    if any(_PROPERTY.search(decorator.rpartition(".")[2]) for decorator in decorators):
-        return "property"
+def _header_end(node: Node, body: Node) -> int:
+    """A marker may open a function's body. In a class's, it belongs to the first member."""
+    if node.type == "function_definition":
+        return body.start_byte
+    return next(child for child in reversed(node.children) if child.type == ":").start_byte
+
+
+def _kind(name: str, decorators: tuple[str, ...]) -> str:
+    for decorator in decorators:
+        if _PROPERTY.search(decorator.rpartition(".")[2]):
+            return "property"
     return "constructor" if name == "__init__" else "method"
 
 

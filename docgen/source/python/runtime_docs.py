@@ -1,158 +1,204 @@
-"""Docstrings that a program reads as it runs, where a new one would change its behaviour."""
+"""Docstrings that a program reads as it runs, where a new one would change its behaviour.
+
+This is what one file shows. `readers.py` follows what reaches into other files.
+"""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
 
 from tree_sitter import Node
 
+from docgen.source.python import doc_uses, frameworks
+from docgen.source.python.doc_uses import Use
 from docgen.source.python.imports import Imports
 from docgen.source.records import READ_AT_RUN_TIME, Class, Method, Outline
 from docgen.source.text import Text
-from docgen.source.trees import containment, descend, text_of
 
-_USES = {
-    "command help": "command group callback session task magic line_magic cell_magic "
-    "line_cell_magic register_line_magic register_cell_magic slash_command hybrid_command",
-    "API description": "api_route api_view websocket action",
-    "tool description": "tool tool_plain function_tool resource prompt kernel_function",
-    "schema description": "computed_field",
-    "test fixture help": "fixture",
-}
-_USE_OF = {name: use for use, names in _USES.items() for name in names.split()}
-_COMMAND_PACKAGES = ("click.", "typer.", "asyncclick.", "rich_click.", "cloup.", "argh.", "plac.")
-_HTTP_VERBS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")
-_REGISTRARS = (
-    "add_api_route", "add_api_websocket_route", "APIRoute", "add_tool", "from_function",
-    "FunctionTool", "bind_tools", "Fire", "dispatch_command", "dispatch_commands", "add_commands",
-    "getdoc",
-)  # fmt: skip
-_REGISTRARS_IN_FULL = ("typer.run", "defopt.run", "plac.call", "clize.run", "tyro.cli")
-_CALLEES = "|".join([*_REGISTRARS, *(name.split(".")[1] for name in _REGISTRARS_IN_FULL)])
-_HINT = re.compile(rb"__doc__|\)\(|tools ?=|(?:%b)\(" % _CALLEES.encode())
-_COPY = re.compile(r"\s*(wrap|inner|new|_|self|decor)[\w.]*\.__doc__ = \w+\.__doc__\s*")
-_VALUE_PLACES = ("argument_list", "list", "tuple", "set", "expression_list")
-_PREFIX = re.compile(r"""(?:getattr\([\w.]+,\s*f?|startswith\()["'](\w+_)["'{%]""")
-_OWN = re.compile(r"self|cls|self\.__class__|type\(self\)")
+_OWN_CLASS = re.compile(r"self|cls|self\.__class__|type\(self\)")
+_OWN_MODULE = re.compile(r"(sys\.)?modules\[__name__\]")
+_PREFIX = re.compile(
+    r"""(?:(?:getattr\([\w.]+,|globals\(\)(?:\[|\.get\())\s*f?|startswith\()["'](_?[a-zA-Z]\w*_)["'{%]"""
+)
+_ALL_MEMBERS = re.compile(
+    r"\b(?:getattr\((?:self|cls), \w+[,)]|(?:dir|vars|getmembers)\((?:self|cls|type\(self))"
+)
+_ALL_GLOBALS = re.compile(r"\bglobals\(\)|\b(?:getmembers|vars|dir)\((?:sys\.)?modules\[__name__")
 _DOTTED = re.compile(r"[\w.]+")
 
 
 def mark(outline: Outline, text: Text, root: Node, imports: Imports) -> Outline:
-    """Exempt the methods whose docstring this file reads, and list what it reads in others."""
-    reads = list(_reads(text, root, imports))
-    names = {name for name, _ in reads}
-    definitions: list[Method | Class] = [*outline.methods, *outline.classes]
-    defined = {definition.name.rpartition(".")[2] for definition in definitions}
-    indirect = [node for name, node in reads if name.rpartition(".")[2] not in defined]
-    indirect = [node for node in indirect if _is_dynamic_read(node, text, imports)]
-    prefixes: tuple[str, ...] = ()
-    if indirect:  # any function that the file passes around may be the one whose doc is read
-        names.update(_values(root, text))
-        prefixes = tuple(_PREFIX.findall(text.data.decode()))
-    local = {name.rpartition(".")[2] for name in names if imports.resolve(name) == name}
-    exposed = _exposed_by_fire(reads, text)
+    """Exempt the definitions whose docstring this file reads, and list what it reads in others."""
+    marks = _Marks(outline, text, imports)
+    marks.from_frameworks()
+    if uses := list(doc_uses.uses(text, root, imports)):
+        marks.from_uses(uses, root)
+    return marks.applied()
 
-    def marked(method: Method) -> Method:
-        simple = method.simple_name
-        read = simple in local or simple.startswith(prefixes) or {"", method.owner} & exposed
-        use = (
-            ""
-            if method.exempt
-            else _framework_use(method, imports) or (READ_AT_RUN_TIME if read else "")
+
+class _Marks:
+    def __init__(self, outline: Outline, text: Text, imports: Imports) -> None:
+        self.outline, self.text, self.imports = outline, text, imports
+        self.reasons: dict[str, str] = {}  # by dotted name; "" is the module
+        self.reads_own: set[str] = set()
+        self.prefixes: dict[str, set[str]] = defaultdict(set)  # by class; "" is the module
+        self.foreign: set[str] = set()
+        self.readers: set[str] = set()
+        self._by_start: dict[int, Method | Class] = {}
+        self._by_name: dict[str, Method | Class] = {}
+
+    def from_frameworks(self) -> None:
+        """Mark what a known decorator reads, and PLY's rules."""
+        outline, imports = self.outline, self.imports
+        for definitions in (outline.methods, outline.classes):
+            for definition in definitions:
+                for decorator in definition.decorators:
+                    if use := frameworks.decorator_use(decorator, imports):
+                        self.reasons[definition.name] = f"{READ_AT_RUN_TIME}: {use}"
+        named = [m.name for m in outline.methods if "t_" in m.name or "p_" in m.name]
+        rules = [name for name in named if name.rpartition(".")[2].startswith(("t_", "p_"))]
+        if rules and (
+            imports.mention("ply", "lex", "yacc")
+            or any(name.endswith(("t_error", "p_error")) for name in rules)
+        ):
+            self.reasons.update(dict.fromkeys(rules, f"{READ_AT_RUN_TIME}: PLY rule"))
+
+    def from_uses(self, uses: list[Use], root: Node) -> None:
+        """Mark the subjects of the uses, and the functions that a variable among them may hold."""
+        definitions: list[Method | Class] = [*self.outline.methods, *self.outline.classes]
+        self._by_start = {definition.start: definition for definition in definitions}
+        self._by_name = {definition.name: definition for definition in definitions}
+        placed = [(use, self._enclosing(use.node)) for use in uses if use.kind != "keyword"]
+        # Code that writes docstrings reads others only to pass them on, as a wrapper does.
+        copiers = {around[0].name for use, around in placed if use.kind == "write" and around}
+        unknown = []
+        for use, around in placed:
+            copies = use.kind == "read" and bool(around) and around[0].name in copiers
+            if self._mark_subject(use, around, copies) or copies:
+                continue
+            if use.kind != "write":
+                unknown.append(around)
+            elif around and self._is_parameter(use.subject, around[0]):  # a decorator supplies it
+                self._mark_readers(around)
+        if unknown:
+            self._mark_candidates(unknown, root)
+
+    def applied(self) -> Outline:
+        """Return the outline with the marks."""
+        outline, reasons, prefixes = self.outline, self.reasons, self.prefixes
+        if not (reasons or self.reads_own or prefixes or self.foreign or self.readers):
+            return outline
+
+        def method(m: Method) -> Method:
+            matches = not m.owner and m.name.startswith(tuple(prefixes.get("", ())))
+            reason = m.exempt or reasons.get(m.name, READ_AT_RUN_TIME * matches)
+            return m if reason == m.exempt else m._replace(exempt=reason)
+
+        def class_(c: Class) -> Class:
+            return c._replace(
+                exempt=c.exempt or reasons.get(c.name, ""),
+                reads_own_doc=c.name in self.reads_own,
+                reads_docs_of=tuple(sorted(prefixes.get(c.name, ()))),
+            )
+
+        return outline._replace(
+            methods=tuple(map(method, outline.methods)),
+            classes=tuple(map(class_, outline.classes)),
+            exempt=outline.exempt or reasons.get("", ""),
+            docs_read=frozenset(self.foreign),
+            doc_readers=frozenset(self.readers),
         )
-        return method._replace(exempt=use) if use else method
 
-    own = [n.start_byte for name, n in reads if _OWN.fullmatch(name)]
+    def _enclosing(self, node: Node) -> list[Method | Class]:
+        """Return the definitions that hold a node, the innermost first."""
+        found: list[Method | Class] = []
+        while parent := node.parent:
+            if parent.type.endswith("_definition") and node.type != "decorator":
+                definition = self._by_start.get(parent.start_byte)
+                found += [definition] if definition else []
+            node = parent
+        return found
 
-    def marked_class(c: Class) -> Class:
-        read = c.name.rpartition(".")[2] in local or c.name in exposed
-        return c._replace(
-            exempt=c.exempt or (READ_AT_RUN_TIME if read else ""),
-            reads_own_doc=any(c.start <= at < c.end for at in own),
-        )
+    def _mark_subject(self, use: Use, around: list[Method | Class], copies: bool) -> bool:
+        """Mark the definition that a use names; False if it names a variable instead."""
+        owner = next((d.name for d in around if isinstance(d, Class)), "")
+        if use.kind == "launch":
+            return self._launch(use.subject, owner)
+        if not use.subject or _OWN_MODULE.fullmatch(use.subject):
+            in_class_body = not use.subject and around and isinstance(around[0], Class)
+            self.reasons.setdefault(owner if in_class_body else "", READ_AT_RUN_TIME)
+            if use.kind != "write":
+                self.reasons.setdefault("", READ_AT_RUN_TIME)
+            return True
+        if owner and _OWN_CLASS.fullmatch(use.subject):
+            if use.kind != "write" and not copies:
+                self.reads_own.add(owner)
+            return True
+        in_class_body = bool(around) and isinstance(around[0], Class)
+        sibling = in_class_body and self._mark(f"{owner}.{use.subject}", owner)
+        return sibling or self._mark(use.subject, owner) or use.kind == "register"
 
-    module_read = re.search(rb"(?<![\w.\"'])__doc__(?! =)|__name__\]\.__doc__", text.data)
-    return outline._replace(
-        exempt=outline.exempt or (READ_AT_RUN_TIME if module_read else ""),
-        classes=tuple(map(marked_class, outline.classes)),
-        methods=tuple(map(marked, outline.methods)),
-        docs_read=frozenset(imports.resolve(n) for n in names if imports.resolve(n) != n),
-        doc_readers=frozenset(
-            definition.name
-            for node in indirect
-            for definition in definitions
-            if definition.start <= node.start_byte < definition.end
-        ),
-    )
-
-
-def _framework_use(method: Method, imports: Imports) -> str:
-    for decorator in method.decorators:
-        if use := _decorator_use(decorator, imports):
-            return f"{READ_AT_RUN_TIME}: {use}"
-    if method.simple_name.startswith(("t_", "p_")) and imports.mention("ply", "lex", "yacc"):
-        return f"{READ_AT_RUN_TIME}: PLY rule"
-    return ""
-
-
-def _decorator_use(decorator: str, imports: Imports) -> str:
-    receiver, _, last = decorator.rpartition(".")
-    if decorator.startswith(_COMMAND_PACKAGES):
-        return "command help"
-    if last in _HTTP_VERBS and receiver and not imports.mention("flask", "bottle", "aiohttp"):
-        return "API description"
-    if last == "task" and not imports.mention("invoke", "fabric"):
-        return ""
-    return _USE_OF.get(last, "")
-
-
-def _reads(text: Text, root: Node, imports: Imports) -> Iterator[tuple[str, Node]]:
-    """Yield each expression whose docstring is read, with the node that reads it."""
-    for node in descend(root, containment(_HINT, text.data)):
-        kind, child = node.type, node.child_by_field_name
-        if kind == "attribute" and text_of(child("attribute"), text) == "__doc__":
-            if not _COPY.fullmatch(text_of(node.parent, text)):
-                yield text_of(child("object"), text), node
-        elif kind == "keyword_argument" and text_of(child("name"), text) == "tools":
-            yield from ((name, node) for name in _values(node, text))
-        elif kind == "call" and _registers(node, text, imports):
-            names = list(_values(child("arguments") or node, text)) or [""]
-            yield from ((name, node) for name in names)
-
-
-def _registers(call: Node, text: Text, imports: Imports) -> bool:
-    function = call.child_by_field_name("function")
-    if function and function.type == "call":  # a decorator applied by hand: app.command()(main)
-        inner = text_of(function.child_by_field_name("function"), text)
-        return bool(_decorator_use(imports.resolve(inner), imports))
-    callee = imports.resolve(text_of(function, text))
-    if callee == "getattr":
-        return "__doc__" in text_of(call, text)
-    return callee in _REGISTRARS_IN_FULL or callee.rpartition(".")[2] in _REGISTRARS
-
-
-def _is_dynamic_read(node: Node, text: Text, imports: Imports) -> bool:
-    """Tell whether a node takes the docstring of a variable, which could hold any function."""
-    written = text_of(node, text)
-    if node.type == "attribute":
-        known = written.partition(".")[0] in imports.names
-        return not known and not written.startswith(("self.__doc__", "cls.__doc__"))
-    return node.type == "call" and ("getdoc(" in written or "__doc__" in written)
-
-
-def _exposed_by_fire(reads: list[tuple[str, Node]], text: Text) -> set[str]:
-    """Return the classes that Fire turns into commands; "" stands for the whole file."""
-    calls = {text_of(node, text) for _, node in reads if node.type == "call"}
-    return {name for call in calls for name in re.findall(r"\bFire\(\s*(\w*)", call)}
-
-
-def _values(root: Node, text: Text) -> Iterator[str]:
-    """Yield the dotted names that are passed or stored, as opposed to called."""
-    for node in descend(root):
-        if node.type in _VALUE_PLACES:
-            items = node.named_children
-        elif node.type in ("keyword_argument", "pair"):
-            items = node.children_by_field_name("value")
+    def _mark(self, written: str, owner: str) -> bool:
+        first, dot, rest = written.partition(".")
+        name = owner + dot + rest if owner and first in ("self", "cls") else written
+        if name in self._by_name:
+            self.reasons.setdefault(name, READ_AT_RUN_TIME)
+        elif _DOTTED.fullmatch(name) and self._is_imported(name):
+            self.foreign.add(self.imports.resolve(name))
         else:
-            continue
-        names = (text_of(n, text) for n in items if n.type in ("identifier", "attribute"))
-        yield from filter(_DOTTED.fullmatch, names)
+            return False
+        return True
+
+    def _is_imported(self, name: str) -> bool:
+        names = self.imports.names
+        return name.partition(".")[0] in names or any(name.startswith(f"{n}.") for n in names)
+
+    def _launch(self, subject: str, owner: str) -> bool:
+        """Mark a function, or a class or module with all that it holds."""
+        definition = self._by_name.get(subject)
+        if not subject or isinstance(definition, Class):
+            self.prefixes[subject].add("")
+            self.reasons.setdefault(subject, READ_AT_RUN_TIME)
+        if not subject:
+            for definition in self.outline.classes:
+                self._launch(definition.name, owner)
+        elif self._mark(subject, owner) and not definition:
+            self.foreign.add(f"{self.imports.resolve(subject)}.*")
+        return True
+
+    def _mark_candidates(self, places: list[list[Method | Class]], root: Node) -> None:
+        """Mark what a variable may hold: a function that is passed around, or looked up by name."""
+        for holder in {around[0] if around else None for around in places}:
+            self._mark_looked_up(holder)
+        for around in places:
+            self._mark_readers(around)
+        members = defaultdict(list)
+        for method in self.outline.methods:
+            if method.owner and method.kind != "property":
+                members[f"self.{method.simple_name}"].append(method.name)
+        for written in set(doc_uses.values(root, self.text)):
+            for name in members.get(written, [written]):
+                self._mark(name, "")
+
+    def _mark_readers(self, around: list[Method | Class]) -> None:
+        self.readers.update(d.name for d in around if isinstance(d, Method))
+        if len(around) > 1 and around[-2].name.endswith((".__init__", ".__call__")):
+            self.readers.add(around[-1].name)
+
+    def _is_parameter(self, name: str, definition: Method | Class) -> bool:
+        code = self.text.slice(definition.start, definition.end)
+        first = re.search(r"\bdef \w+\(\s*(?:(?:self|cls),\s*)?(\w+)", code)
+        return bool(first and first[1] == name)
+
+    def _mark_looked_up(self, holder: Method | Class | None) -> None:
+        owner = self._by_name.get(holder.name.rpartition(".")[0]) if holder else None
+        text = self.text
+        code = text.slice(holder.start, holder.end) if holder else text.data.decode()
+        if isinstance(owner, Class):
+            prefixes = _PREFIX.findall(code) or _PREFIX.findall(text.slice(owner.start, owner.end))
+            if "(self" in code or "(cls" in code:
+                self.prefixes[owner.name].update(prefixes or [""] * bool(_ALL_MEMBERS.search(code)))
+        if _ALL_GLOBALS.search(code):
+            self.prefixes[""].update(_PREFIX.findall(code) or [""])
+        elif not isinstance(owner, Class) and (prefixes := _PREFIX.findall(code)):
+            for scope in ("", *(definition.name for definition in self.outline.classes)):
+                self.prefixes[scope].update(prefixes)
