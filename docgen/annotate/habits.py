@@ -87,7 +87,7 @@ class Habits:
             return default
 
         style = self._python_style(own) if python else "javadoc"
-        # Nothing declares a Java file's encoding, so only one that shows UTF-8 gets more than ASCII.
+        # Java declares no encoding, so only a file that shows UTF-8 gets more than ASCII.
         shows_utf8 = text.encoding.startswith("utf") and not text.data.isascii()
         layout = Layout(
             style,
@@ -124,4 +124,5 @@ class Habits:
         counts = [self._total[language, "width", width] for width in _WIDTHS]
         if sum(counts) < 5 and not any(counts[2:]):
             return 79 if language == "python" else 100
-        return next(w for n, w in enumerate(_WIDTHS) if sum(counts[: n + 1]) >= 0.8 * sum(counts))
+        width = next(w for n, w in enumerate(_WIDTHS) if sum(counts[: n + 1]) >= 0.8 * sum(counts))
+        return max(width, 80) if language == "java" else width

@@ -39,7 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--style", choices=settings.STYLES, help="of docstrings (default: follow the repository)")
     add("--visibility", type=option_type(convert["visibility"]), metavar="LEVEL",
-        help="the narrowest to document: public, protected, package (default) or private")  # fmt: skip
+        help="the narrowest: public, protected, package (default), private")  # fmt: skip
     add("--device", choices=("auto", "cpu"), default="auto", help="where the model runs")
     add("--no-cache", action="store_true", help="generate anew what an earlier run stored")
     add("--format", choices=("text", "json"), default="text", help="of the report")
@@ -162,7 +162,8 @@ def _summary(report: Report, workspace: Workspace, arguments: argparse.Namespace
     )
     if unsure:
         lines.append(
-            f"Declined {unsure:,}: no summary was likely enough to be true. --verbose lists them; a lower --min-confidence writes them."
+            f"Declined {unsure:,}: no summary was likely enough to be true. "
+            "--verbose lists them; a lower --min-confidence writes them."
         )
     if report.left_alone:
         reasons = Counter(row.reason.partition(":")[0] for row in report.left_alone)

@@ -25,7 +25,8 @@ class Memory:
             for key in _keys(example.language, example.path, example.name):
                 self._postings[key].append(number)
             for name, text in example.parameters:
-                self._parameters[example.path, name].append((example, text))
+                for scope in (example.path, example.language):
+                    self._parameters[scope, name].append((example, text))
 
     def neighbours(
         self, language: str, path: str, name: str, line: int, code: str
@@ -50,9 +51,9 @@ class Memory:
                 )
         return tuple(sorted(found, key=closeness, reverse=True)[:3])
 
-    def parameter_texts(self, path: str, name: str) -> list[tuple[Example, str]]:
-        """Return how the comments of a file describe parameters of this name."""
-        return self._parameters.get((path, name), [])[:_PER_KEY]
+    def parameter_texts(self, scope: str, name: str) -> list[tuple[Example, str]]:
+        """Return how the comments of a file, or of a language, describe a parameter name."""
+        return self._parameters.get((scope, name), [])[:_PER_KEY]
 
 
 def closeness(neighbour: Neighbour) -> float:

@@ -20,6 +20,7 @@ _RAISES = re.compile(r"(?i)\b(?:rais|throw|fail)(?:e|es|s|ing)?\b")
 _LOGICAL = re.compile(
     r"\b(?:not|no|only|without|except|before|after|first|last|less|greater|least|most)\b"
 )
+_ODD_WORD = re.compile(r"\b(?:[b-df-hj-np-tv-xz]{2,}|[a-z]+\d\w*|[a-z]{14,}|[b-z])\b(?<!'s)")
 _LINKS = ("of", "from", "to", "for", "with", "in", "by", "as", "and", "or")
 
 
@@ -137,6 +138,7 @@ def _form(text: str) -> dict[str, float]:
     return {
         "length": len(words) / 8,
         "repeated words": min(len(content) - len(set(content)), 3),
+        "odd word": bool(_ODD_WORD.search(text)),
         "clause": "," in text,
         "condition": bool(_CONDITION.search(text)),
         "logical word": bool(_LOGICAL.search(text)),

@@ -1,18 +1,17 @@
 """The adapter's training examples: written summaries, and mined ones that the code bears out."""
 
-import gzip
-import json
 import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from docgen.comments.words import split, stem, stems
 from docgen.ensemble.records import Example, Subject
 from docgen.resources import shipped
 from docgen.training.corpus import projects
+from docgen.training.labels import Row, read_rows
 from docgen.training.projects import ParsedProject
 
 _MINED_PER_PROJECT = 30
@@ -29,12 +28,9 @@ class Lesson(NamedTuple):
 
 def lessons(corpus: Path, seed: int) -> list[Lesson]:
     """Build the shuffled training set. Half of the methods see their project's comments."""
-    written: dict[str, list[dict[str, Any]]] = defaultdict(list)
-    with gzip.open(
-        shipped("models") / "data" / "summaries.jsonl.gz", "rt", encoding="utf-8"
-    ) as rows:
-        for row in map(json.loads, rows):
-            written[row["project"]].append(row)
+    written: dict[str, list[Row]] = defaultdict(list)
+    for row in read_rows(shipped("models") / "data" / "summaries.jsonl.gz"):
+        written[row["project"]].append(row)
     chance = random.Random(seed)
     found: list[Lesson] = []
     for project in projects("adapter"):
@@ -44,7 +40,7 @@ def lessons(corpus: Path, seed: int) -> list[Lesson]:
 
 
 def _project_lessons(
-    project: ParsedProject, written: list[dict[str, Any]], chance: random.Random
+    project: ParsedProject, written: list[Row], chance: random.Random
 ) -> Iterator[Lesson]:
     mined = {(e.path, e.line): e.summary for e in project.examples if _is_borne_out(e)}
     for row in written:

@@ -1,15 +1,15 @@
 """A corpus project, parsed and remembered as `annotate` would see it."""
 
-from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from docgen.annotate.subjects import documented, example_of, subjects_of
+from docgen.annotate.targets import Module, Target
 from docgen.ensemble.memory import Memory
 from docgen.ensemble.records import Example, Subject
-from docgen.errors import FileProblem
+from docgen.settings import Settings
 from docgen.source.languages import SourceFile, parse
-from docgen.source.records import Method
+from docgen.source.policy import Policy
+from docgen.source.survey import Problem, survey
 from docgen.training.corpus import Project, fetch
 from docgen.workspace.kinds import is_foreign, is_test, language_of
 
@@ -21,26 +21,34 @@ class ParsedProject:
         """Fetch the project into `corpus` if it is not there, and read it."""
         self.project = project
         self._root = fetch(project, corpus)
-        self.methods: dict[tuple[str, int], Method] = {}
-        self.examples: list[Example] = []
-        for source in self._sources():
-            self.methods |= {(source.outline.path, m.line): m for m in source.outline.methods}
-            self.examples += [example_of(source, *pair) for pair in documented(source)]
+        names = sorted(f.relative_to(self._root).as_posix() for f in self._root.rglob("*"))
+        paths = [
+            n
+            for n in names
+            if language_of(n) == project.language and not is_test(n) and not is_foreign(n)
+        ]
+        results = survey(self._root, paths, _examples)
+        surveyed = [r for r in results if not isinstance(r, Problem) and not r.outline.generated]
+        self.outlines = {outline.path: outline for outline, _ in surveyed}
+        self.methods = {(o.path, m.line): m for o in self.outlines.values() for m in o.methods}
+        self.examples = [example for _, examples in surveyed for example in examples]
         self.memory = Memory(self.examples)
 
+    @property
+    def targets(self) -> list[tuple[str, int]]:
+        """The places of the methods that should have a comment, whether or not they do."""
+        policy = Policy(list(self.outlines.values()), Settings())
+        return [p for p, m in self.methods.items() if not policy.exemption(self.outlines[p[0]], m)]
+
     def subject(self, path: str, line: int, *, warm: bool) -> Subject:
-        """Return the method at a line, with the project's other comments in view if `warm`."""
+        """Return what is defined at a line (0 for the module); `warm` shows the other comments."""
         source = parse(path, (self._root / path).read_bytes())
-        method = next(m for m in source.outline.methods if m.line == line)
-        subject = next(subjects_of(source, [method], self.memory))
+        outline = source.outline
+        defined: list[Target] = [*outline.methods, *outline.classes, Module(outline.module, 0)]
+        target = next(target for target in defined if target.line == line)
+        subject = next(subjects_of(source, [target], self.memory))
         return subject if warm else subject._replace(owner_summary="", neighbours=())
 
-    def _sources(self) -> Iterator[SourceFile]:
-        for file in sorted(self._root.rglob("*")):
-            path = file.relative_to(self._root).as_posix()
-            wanted = language_of(path) == self.project.language and file.is_file()
-            if wanted and not is_test(path) and not is_foreign(path):
-                with suppress(FileProblem):
-                    source = parse(path, file.read_bytes())
-                    if not source.outline.generated:
-                        yield source
+
+def _examples(source: SourceFile) -> list[Example]:
+    return [example_of(source, *pair) for pair in documented(source)]

@@ -1,9 +1,9 @@
 """Conditions in the code, as clauses that a caller can understand."""
 
+import re
 from collections.abc import Sequence
 
-from docgen.ensemble.english.lexicon import PREPOSITIONS
-from docgen.ensemble.english.wording import a, is_adjective, listed, spelled_out
+from docgen.ensemble.english.wording import a, is_adjective, listed, spelled_out, this
 from docgen.ensemble.records import Subject
 from docgen.source.facts import ABSENT, Event, Expr
 
@@ -22,6 +22,8 @@ _ACTIONS = {
 }  # fmt: skip
 _SIZED = ("str", "list", "dict", "set", "tuple", "bytes", "sequence", "mapping", "collection")
 _LITERALS = ("number", "string", "bool", "null")
+_PLURAL_SUBJECT = re.compile(r"\b(the (?:\w+ )?\w+[^isua\W]s) is\b")
+_NEEDS_ESCAPES = re.compile(r"[`\\]|\"{3}|'{3}")
 _LONGEST_QUOTE = 40
 _LONGEST_CLAUSE = 90
 
@@ -32,12 +34,15 @@ class Conditions:
     def __init__(self, subject: Subject) -> None:
         """Note which parameters keep the value that the caller gave."""
         facts = subject.facts
-        changed = {part.text for event in facts.assignments for part in (event.target, *event.target.parts)
-                   if event.target.kind in ("name", "collection")}  # fmt: skip
+        targets = [event.target for event in facts.assignments]
+        changed = {t.text for t in targets} | {
+            p.text for t in targets if t.kind == "collection" for p in t.parts
+        }
         self._types = {p.name: p.type for p in facts.parameters if p.name not in changed}
+        self._flags = {p.name for p in facts.parameters if p.default and p.default.kind == "bool"}
         self._python = subject.language == "python"
         self._exits = facts.returns
-        self._owner = subject.owner
+        self._this = this(subject)
         self.null = "None" if self._python else "`null`"
         self.true = "True" if self._python else "`true`"
 
@@ -48,6 +53,8 @@ class Conditions:
             if any(guard.kind != "if" for exit in self._exits for guard in exit.conditions):
                 return ""  # a return in a loop or handler comes first, and no guard shows it
             guards = tuple(guard for guard in event.guards if guard.kind == "passed")
+            if len(guards) < sum(bool(exit.conditions) for exit in self._exits):
+                return ""  # likewise one under nested conditions
         if any(guard.kind not in ("if", "passed") for guard in guards):
             return ""
         return self._all([guard.expr for guard in guards], "and", holds=True)
@@ -67,11 +74,13 @@ class Conditions:
         if expr.field and (state := self._state(expr.field, holds)):
             return state
         kind = self._types.get(expr.text, "").lower()
-        if not self._python or kind == "bool":
+        if not self._python or kind == "bool" or expr.text in self._flags:
             return f"{name} is {'true' if holds else 'false'}"
         if kind.partition("[")[0] in _SIZED and "none" not in kind:
             return f"{name} is {'not ' * holds}empty"
-        return f"{name} is {'set' if holds else 'empty or not set'}"
+        if expr.field:
+            return f"{name} is {'not ' * (not holds)}set"
+        return f"{name} is {'truthy' if holds else 'falsy'}"
 
     def term(self, expr: Expr) -> str:
         """Name a value, if it is made only of parameters, fields and constants."""
@@ -84,7 +93,8 @@ class Conditions:
             return f"the {' '.join(spelled_out(expr.field))}" if hidden else f"`{expr.field}`"
         if (sized := _measured(expr)) and (name := self.term(sized)):
             return f"the {'size' if expr.value == 'size' else 'length'} of {name}"
-        quotable = len(expr.text) <= _LONGEST_QUOTE and "`" not in expr.text and expr is not ABSENT
+        # A literal that would need escapes is true in the file or on the page, but not in both.
+        quotable = 0 < len(expr.text) <= _LONGEST_QUOTE and not _NEEDS_ESCAPES.search(expr.text)
         return f"`{expr.text}`" if quotable and all(map(self._is_known, expr.walk())) else ""
 
     def _is_known(self, part: Expr) -> bool:
@@ -99,16 +109,17 @@ class Conditions:
         other = " or " if conjunction == "and" else " and "
         if not clauses or not all(clauses) or (clauses[1:] and any(other in c for c in clauses)):
             return ""  # English has no brackets for a mix of "and" and "or"
-        subject, verb, _ = clauses[0].partition(" is ")
-        rests = [clause.removeprefix(subject + verb) for clause in clauses]
+        name = clauses[0].partition(" is ")[0]
         if (
-            verb
-            and all(r != c for r, c in zip(rests, clauses, strict=True))
-            and not rests[0].startswith("not ")
+            conjunction == "and"
+            and clauses[0] == f"{name} is not {self.null}"
+            and any(name in c for c in clauses[1:2])
         ):
-            joined = subject + verb + listed(rests, conjunction)
-        else:
-            joined = listed(clauses, conjunction)
+            clauses = clauses[1:]  # that there is a value goes without saying
+        rests = [c.removeprefix(f"{name} is ") for c in clauses if c.startswith(f"{name} is ")]
+        if len(rests) == len(clauses) and not rests[0].startswith("not "):
+            clauses = [f"{name} is {listed(rests, conjunction)}"]
+        joined = _PLURAL_SUBJECT.sub(r"\1 are", listed(clauses, conjunction))
         return joined if len(joined) <= _LONGEST_CLAUSE else ""
 
     def _comparison(self, expr: Expr, holds: bool) -> str:
@@ -163,17 +174,13 @@ class Conditions:
     def _state(self, name: str, holds: bool) -> str:
         """Say "the pool is closed" for `closed`, `_is_closed` or `isClosed`."""
         words = [word for word in spelled_out(name) if word != "is"]
-        owner = spelled_out(self._owner)[-1:]
         if (
             len(words) != 1
             or not is_adjective(words[0])
-            or (words[0].endswith("ing")
-            and words[0] != "running")
+            or (words[0].endswith("ing") and words[0] != "running")
         ):
             return ""
-        if not owner or owner[0] in PREPOSITIONS:
-            return ""
-        return f"this {owner[0]} is {'not ' * (not holds)}{words[0]}"
+        return f"{self._this} is {'not ' * (not holds)}{words[0]}"
 
 
 def _measured(expr: Expr) -> Expr | None:

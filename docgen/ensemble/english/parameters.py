@@ -1,205 +1,207 @@
-"""The description of each parameter: the project's own wording, or what the facts show."""
+"""The description of each parameter, from its name, its type and what the body does with it."""
 
 import re
-from collections import defaultdict
 
 from docgen.comments.model import Tag
+from docgen.ensemble.english.borrowed import borrowed_text
 from docgen.ensemble.english.conditions import Conditions
-from docgen.ensemble.english.lexicon import PREPOSITIONS, TRANSITIVE, VAGUE, VERBS, VERBS_OR_NOUNS
-from docgen.ensemble.english.wording import is_adjective, is_plural, spelled_out, the, type_words
+from docgen.ensemble.english.lexicon import (
+    CHANNELS,
+    PREPOSITIONS,
+    TRANSITIVE,
+    VAGUE,
+    VERBS,
+    VERBS_OR_NOUNS,
+)
+from docgen.ensemble.english.wording import (
+    is_adjective,
+    is_plural,
+    parameter_words,
+    spelled_out,
+    the,
+    type_words,
+)
 from docgen.ensemble.memory import Memory
 from docgen.ensemble.records import Subject
-from docgen.source.facts import ABSENT, Parameter
+from docgen.source.facts import ABSENT, Expr, Parameter
+
+Words = tuple[str, ...]
 
 _STARS = {"variadic": "*", "keywords": "**"}
-_FIRST_CLAUSE = re.compile(r"[^,;:(]+?(?=[,;:(]|\.\s|\.?$| - )")
-_TIED_TO_ITS_METHOD = re.compile(r"(?i)null|none|default|optional|\bif\b|\bmust\b|\bsee\b|[`\d{}]")
-_PLAIN_TYPES = ("int", "long", "short", "byte", "float", "double", "object", "any", "t")
 _ORDINALS = ("first", "second", "third", "fourth")
-_VARIABLES = {
-    "K": "the type of the keys",
-    "V": "the type of the values",
-    "E": "the type of the elements",
-}
+_VARIABLES = {"K": "keys", "V": "values", "E": "elements"}
+_CALLABLES = ("function", "callback", "handler", "factory", "predicate")
+_LOOKUPS = ("get", "containsKey", "getOrDefault")
+_SAYS_NOTHING = re.compile(
+    r"_.*|[a-z]{1,6}|debug\w*|warn\w*|isinstance|[gs]etattr|hasattr|enumerate|valueOf|equals"
+    r"|(requireNon|checkNot|not)Null|(set|is|get)[A-Z_].*"
+)
 
 
 def parameter_tags(subject: Subject, memory: Memory) -> list[Tag]:
     """Describe the type parameters and the parameters, in order."""
     facts, python = subject.facts, subject.language == "python"
-    tags = [
-        Tag("type_param", name, _variable_text(subject, name)) for name in facts.type_parameters
-    ]
-    texts = [_remembered(subject, p, memory) or _derived(subject, p) for p in facts.parameters]
+    tags = [Tag("type_param", n, _variable_text(subject, n)) for n in facts.type_parameters]
+    texts = [borrowed_text(subject, p, memory) or _derived(subject, p) for p in facts.parameters]
     for index, (parameter, text) in enumerate(zip(facts.parameters, texts, strict=True)):
         if 1 < texts.count(text) <= len(_ORDINALS) and text.startswith("the "):
             text = f"the {_ORDINALS[texts[:index].count(text)]} {text[4:]}"
         stars = _STARS.get(parameter.kind, "") if python else ""
-        tags.append(
-            Tag(
-                "param", stars + parameter.name, text + _default(subject, parameter), parameter.type
-            )
-        )
+        text += _default(subject, parameter, text)
+        tags.append(Tag("param", stars + parameter.name, text, parameter.type))
     return tags
 
 
-def _remembered(subject: Subject, parameter: Parameter, memory: Memory) -> str:
-    """Reuse a wording from this file that an overload has, or that unlike methods agree on."""
-    users: dict[str, set[str]] = defaultdict(set)
-    for example, text in memory.parameter_texts(subject.path, parameter.name):
-        if (clause := _FIRST_CLAUSE.match(text)) and not _TIED_TO_ITS_METHOD.search(clause[0]):
-            users[clause[0].strip()].add(example.name)
-    total = len({name for names in users.values() for name in names})
-    for text, names in sorted(users.items(), key=lambda item: -len(item[1])):
-        purpose = re.search(r"\b(?:to|for|being|that|which) (?:be )?(\w{3})", text)
-        general = not purpose or purpose[1].lower() in subject.simple_name.lower()
-        agreed = len(names) > max(1, total / 2) and general
-        if len(text.split()) > 1 and (subject.name in names or agreed) and len(parameter.name) > 1:
-            return (
-                text[0].lower() + text[1:] if re.match(r"(A|An|The|Whether|Name) ", text) else text
-            )
+def _derived(subject: Subject, parameter: Parameter) -> str:
+    words, default = parameter_words(parameter), parameter.default
+    if parameter.kind in _STARS and re.search(r"(^|_)(a|args?|kw|kwargs?|kwds|)$", parameter.name):
+        return _extra_arguments(subject, parameter)
+    if parameter.type in ("bool", "boolean") or (default and default.kind == "bool"):
+        return _flag(subject, words)
+    if in_role := _in_its_role(subject, parameter, words):
+        return in_role
+    if not words or words[0] in PREPOSITIONS or len("".join(words)) == 1:
+        phrase = f"the `{parameter.name}` value"
+    elif words == ("other",):
+        phrase = the(("other", *(type_words(parameter.type)[-1:] or ["value"])))
+    elif words[-1] in PREPOSITIONS or _is_quality(words):
+        phrase = the((*words, "value"))
+    else:
+        phrase = the(words)
+    callee = _sole_receiver(subject, parameter.name)
+    return f"{phrase} passed on to {callee}" if callee else phrase
+
+
+def _is_quality(words: Words) -> bool:
+    noun_too = words[-1].endswith(("ing", "table", "variable", "callable", "iterable"))
+    return not noun_too and (is_adjective(words[-1]) or words[-1] in ("raw", "low", "high", "more"))
+
+
+def _in_its_role(subject: Subject, parameter: Parameter, words: Words) -> str:
+    facts, name = subject.facts, parameter.name
+    verb, *others = spelled_out(subject.simple_name) or ("",)
+    rest, sole = tuple(others), len(facts.parameters) == 1
+    if verb == "set" and sole and rest and PREPOSITIONS.isdisjoint(rest):
+        named = rest if name in VAGUE or len(name) < 3 or set(words) <= set(rest) else words
+        return the(named if named[:1] == ("new",) else ("new", *named))
+    if not words or words[0] in PREPOSITIONS or len("".join(words)) == 1 or _is_quality(words):
+        return ""
+    calls = [event.expr for event in facts.calls]
+    if subject.language == "python" and any(
+        c.value == name and c.parts[0] is ABSENT for c in calls
+    ):
+        return (
+            f"{the(words if words[-1] in (*_CALLABLES, 'class') else (*words, 'callable'))} to call"
+        )
+    if verb in TRANSITIVE and (
+        rest == words[-len(rest) :] if rest else sole and words[-1] not in CHANNELS
+    ):
+        return f"{the(words)} to {verb}"
+    if words in (("name",), ("ID",)) and (thing := _thing_named(subject, parameter, verb, rest)):
+        return f"{the(words)} of {the(thing)}"
+    if any(c.value in _LOOKUPS and c.parts[0].field and _is_first_argument(c, name) for c in calls):
+        return f"{the(words)} to look up"
     return ""
 
 
-def _derived(subject: Subject, parameter: Parameter) -> str:
-    words = _noun(parameter)
-    if parameter.kind in _STARS and parameter.name in (
-        "args",
-        "a",
-        "kwargs",
-        "kw",
-        "kwds",
-        "kwarg",
-    ):
-        return _extra_arguments(subject, parameter)
-    if parameter.type in ("bool", "boolean") or (
-        parameter.default and parameter.default.kind == "bool"
-    ):
-        return _flag(subject, words)
-    if not words or words[0] in PREPOSITIONS or (len(words) == 1 and len(words[0]) == 1):
-        return f"the `{parameter.name}` value"
-    if words == ("other",):
-        words = ("other", *(type_words(parameter.type)[-1:] or ["object"]))
-    elif words[-1] in PREPOSITIONS or (
-        len(words) == 1 and is_adjective(words[0]) and not words[0].endswith("ing")
-    ):
-        words = (*words, "value")
-    return _in_its_role(subject, parameter, words)
+def _is_first_argument(call: Expr, name: str) -> bool:
+    return len(call.parts) > 1 and call.parts[1].text == name
 
 
-def _noun(parameter: Parameter) -> tuple[str, ...]:
-    """Return the name's words, or the type's where the name is only short for it."""
-    words = spelled_out(parameter.name.rstrip("0123456789") or parameter.name)
-    kind = type_words(parameter.type)
-    if len(words) > 1 and words[0] in ("a", "an", "the"):
-        words = words[1:]
-    if not kind or not words or kind[0].lower() in _PLAIN_TYPES or len(kind[0]) == 1:
-        return words
-    initials = "".join(word[0] for word in kind).lower()
-    short = len(words) == 1 and len(words[0]) <= 3
-    cut = short and (words[0] in initials or kind[-1].startswith(words[0]) or len(words[0]) == 1)
+def _thing_named(subject: Subject, parameter: Parameter, verb: str, rest: Words) -> Words:
+    """Return what a first parameter `name` or `id` is the name of, if the method's name says."""
+    if parameter is not subject.facts.parameters[0]:
+        return ()
+    acts_on_one = verb in ("get", "set", "add", "remove", "has", "create", "delete", "find", "drop")
+    plain = len(rest) == 1 and not is_plural(rest[0]) and not is_adjective(rest[0])
+    return rest if acts_on_one and plain and rest[0] not in ("name", "ID", "value", "all") else ()
+
+
+def _sole_receiver(subject: Subject, name: str) -> str:
+    """Name the one call that a parameter is handed to, if nothing else is done with it."""
+    forms = (name, f"*{name}", f"**{name}")
+    receivers = [
+        event.expr
+        for event in subject.facts.calls
+        for argument in event.expr.parts[event.expr.kind == "call" :]
+        if (argument.parts[0] if argument.kind == "keyword" else argument).text in forms
+    ]
+    uses = re.findall(rf"(?<![\w.]){re.escape(name)}\b(?!=)", subject.code.partition("(")[2])
+    if len(receivers) != 1 or len(uses) > 2:
+        return ""
+    callee = receivers[0]
+    if callee.text.startswith("super"):
+        return "the base class" if name.endswith(("args", "kw")) else ""
+    own = callee.value == subject.simple_name
     return (
-        (*kind, *["array"] * parameter.type.endswith("[]")) if cut and words != kind[-1:] else words
+        ""
+        if own or not callee.value or _SAYS_NOTHING.fullmatch(callee.value)
+        else f"`{callee.value}`"
     )
 
 
-def _in_its_role(subject: Subject, parameter: Parameter, words: tuple[str, ...]) -> str:
-    facts, name = subject.facts, parameter.name
+def _flag(subject: Subject, words: Words) -> str:
     verb, *rest = spelled_out(subject.simple_name) or ("",)
-    sole = len(facts.parameters) == 1
-    if any(call.expr.value == name and call.expr.parts[:1] == (ABSENT,) for call in facts.calls):
-        called = (
-            words
-            if words[-1] in ("function", "callback", "handler", "factory")
-            else (*words, "function")
-        )
-        return f"{the(called)} to call" if subject.language == "python" else the(words)
-    if (
-        verb == "set"
-        and sole
-        and rest
-        and any(e.target.field and e.expr.text == name for e in facts.assignments)
-    ):
-        named = tuple(rest) if name in VAGUE or len(name) < 3 else words
-        return the(named if named[0] == "new" else ("new", *named))
-    if verb in TRANSITIVE and (
-        tuple(rest) == words[-len(rest) :] if rest else sole and not _is_channel(words)
-    ):
-        return f"{the(words)} to {verb}"
-    return the(words)
-
-
-def _is_channel(words: tuple[str, ...]) -> bool:
-    """Tell what a method works with or through from what it works on: `save(path)`."""
-    return (
-        words[-1]
-        in (
-            "context path name file stream writer reader output out input directory options timeout "
-            "session connection index key ID visitor buffer request environment configuration state "
-            "format mode parameters arguments builder target destination source application"
-        ).split()
-    )
-
-
-def _flag(subject: Subject, words: tuple[str, ...]) -> str:
-    verb, *rest = spelled_out(subject.simple_name) or ("",)
-    if verb == "set" and rest and len(subject.facts.parameters) == 1:
+    if verb == "set" and rest and len(subject.facts.parameters) == 1 and not words[1:]:
         words = tuple(rest)
-    if words[:1] in (("should",), ("do",)) and words[1:]:
-        words = words[1:]
-    if words and (words[0] in VERBS or (words[0] in VERBS_OR_NOUNS and is_plural(words[-1]))):
-        state = words[1:] and is_adjective(words[-1]) and words[-1].endswith("ed")
-        if not state and words[-1] != "only":
-            return f"whether to {' '.join(words)}"
-    return f"the {' '.join(word for word in words if word != 'flag') or 'boolean'} flag"
+    words = tuple(word for word in words if word not in ("should", "do", "flag")) or ("boolean",)
+    first, last = words[0], words[-1]
+    if last in ("enabled", "disabled", "allowed", "required") and words[1:]:
+        return f"whether {' '.join(words[:-1])} {'are' if is_plural(words[-2]) else 'is'} {last}"
+    if first in VERBS or (first in VERBS_OR_NOUNS and (is_plural(last) or words[1:2] == ("on",))):
+        return f"whether to {' '.join(words)}"
+    if first in ("is", "has", "can") and words[1:]:
+        return f"whether it {' '.join(words)}"
+    return (
+        f"whether it is {first}"
+        if not words[1:] and is_adjective(first)
+        else f"the {' '.join(words)} flag"
+    )
 
 
 def _extra_arguments(subject: Subject, parameter: Parameter) -> str:
     if subject.language == "java":
         return "the arguments"
     kind = "keyword" if parameter.kind == "keywords" else "positional"
-    spread = _STARS[parameter.kind] + parameter.name
-    callees = [c.expr for c in subject.facts.calls if any(p.text == spread for p in c.expr.parts)]
-    if (
-        len(callees) != 1
-        or not callees[0].value
-        or (callees[0].value.startswith("_")
-        and callees[0].parts[0].value != "super")
-    ):
-        return f"further {kind} arguments"
-    target = "the base class" if callees[0].parts[0].value == "super" else f"`{callees[0].value}`"
-    return f"{kind} arguments passed on to {target}"
+    if callee := _sole_receiver(subject, parameter.name):
+        return f"{kind} arguments passed on to {callee}"
+    return f"further {kind} arguments"
 
 
-def _default(subject: Subject, parameter: Parameter) -> str:
-    """Return a second sentence on the default, if there is one worth stating."""
+def _default(subject: Subject, parameter: Parameter, text: str) -> str:
+    """Return what follows a description, if there is a default worth stating."""
     default = parameter.default
-    if default and default.kind in ("number", "bool"):
+    if not default:
+        return ""
+    if default.kind in ("number", "bool"):
         return f". Defaults to {default.text}"
-    if default and default.kind == "string" and len(default.text) <= 30 and "`" not in default.text:
-        return f". Defaults to `{default.text}`"
-    if default and default.kind == "null":
-        for event in subject.facts.assignments:
+    if default.kind == "string" and (literal := Conditions(subject).term(default)):
+        return f". Defaults to {literal}"
+    if default.kind != "null":
+        return ""
+    for event in subject.facts.assignments:
+        if event.target.text == parameter.name:
             guards = [guard.expr.text for guard in event.conditions]
-            if event.target.text == parameter.name and guards == [f"{parameter.name} is None"]:
-                value = Conditions(subject).term(event.expr)
-                return f". If None, {value} is used" if value else ""
-    return ""
+            value = guards == [f"{parameter.name} is None"] and Conditions(subject).term(event.expr)
+            return f". If None, {value} is used" if value else ""
+    return ", if any" if text.startswith("the ") and " to " not in text else ""
 
 
 def _variable_text(subject: Subject, name: str) -> str:
     facts = subject.facts
     if name in facts.declared_throws:
         return "the type of the exception"
-    if facts.return_type == name:
-        return "the type of the result"
-    for parameter in facts.parameters:
-        if parameter.type.removesuffix("...") == name:
-            return f"the type of `{parameter.name}`"
-    for place, written in (
-        *((f"`{p.name}`", p.type) for p in facts.parameters),
+    places = [
         ("the result", facts.return_type),
-    ):
+        *((f"`{p.name}`", p.type) for p in facts.parameters),
+    ]
+    for place, written in places:
+        if written.removesuffix("...") == name:
+            return f"the type of {place}"
+    for place, written in places:
         if re.search(rf"\b{re.escape(name)}\b", written):
             keyed = name in _VARIABLES and (name == "E" or "Map" in written)
-            return _VARIABLES[name] if keyed else f"the type argument of {place}"
+            return (
+                f"the type of the {_VARIABLES[name]}" if keyed else f"the type argument of {place}"
+            )
     return "the type that the caller chooses"

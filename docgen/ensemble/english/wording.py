@@ -14,9 +14,12 @@ from docgen.ensemble.english.lexicon import (
     VERBS,
     VERBS_OR_NOUNS,
 )
+from docgen.ensemble.records import Subject
+from docgen.source.facts import Parameter
 
-_PARTICIPLE = re.compile(r"[a-z]{2,}[^e]ed|[a-z]{2,}[ai]ble")
-_ALSO_VERBS = "accomplish act contain delegate deprecate do indicate look represent support tear"
+_PLAIN_TYPES = "int long short byte float double object any".split()
+_PARTICIPLE = re.compile(r"[a-z]{2,}[^e]ed|[a-z]{2,}[ai]ble|[a-z]{3,}(?:less|ous|dent)")
+_ALSO_VERBS = "accomplish act contain delegate deprecate do indicate represent support"
 
 
 def third_person(verb: str) -> str:
@@ -91,7 +94,7 @@ def the(words: Sequence[str]) -> str:
         wants = (
             not index
             or previous in PARTICLES
-            or previous in ("of", "for", "from", "in", "into", "on", "with")
+            or previous in ("of", "for", "from", "in", "into", "with")
         )
         if previous == "of" and is_plural(words[-1]):
             wants = False
@@ -109,3 +112,57 @@ def type_words(written: str) -> tuple[str, ...]:
     """Return the words of a type's name: `java.util.List<T>` gives ("list",)."""
     name = re.split(r"[<\[|]", written.removeprefix("Optional["), maxsplit=1)[0]
     return spelled_out(name.rstrip(". ").rpartition(".")[2])
+
+
+def parameter_words(parameter: Parameter) -> tuple[str, ...]:
+    """Return the words of a parameter's name, or its type's where the name is short for that."""
+    words = spelled_out(parameter.name.rstrip("0123456789") or parameter.name)
+    kind = type_words(parameter.type)
+    if words[1:] and words[0] in ("a", "an", "the"):
+        words = words[1:]
+    if len(words) != 1 or not kind or kind[0].lower() in _PLAIN_TYPES or len(kind[0]) == 1:
+        return words
+    name, initials = words[0], "".join(word[0] for word in kind).lower()
+    is_initials = name in initials or name == initials[:-1] + kind[-1].lower()
+    is_short = len(name) == 1 or is_initials or (len(name) <= 3 and kind[-1].startswith(name))
+    return (*kind, *["array"] * parameter.type.endswith("[]")) if is_short else words
+
+
+def indefinite(words: Sequence[str]) -> str:
+    """Make a noun phrase, with "a" if it is one of a kind that can be counted."""
+    last, phrase = words[-1], " ".join(words)
+    uncounted = last in ("data", "text", "information", "metadata") or last in (
+        "XML",
+        "JSON",
+        "HTML",
+        "SQL",
+    )
+    return phrase if is_plural(last) or uncounted else a(phrase)
+
+
+def owner_words(subject: Subject) -> tuple[str, ...]:
+    """Return the words of the class's name that say what an instance is."""
+    filler = ("implementation", "base", "mixin", "abstract")
+    return tuple(word for word in spelled_out(subject.owner) if word not in filler) or ("object",)
+
+
+def this(subject: Subject) -> str:
+    """Name the instance: "this parser"."""
+    last = owner_words(subject)[-1]
+    is_noun = last.isalpha() and last not in PREPOSITIONS | VERBS and not is_plural(last)
+    return (
+        f"this {last if is_noun and not is_adjective(last) else 'object'}"
+        if subject.owner
+        else "it"
+    )
+
+
+def given(subject: Subject) -> str:
+    """Name the first parameter: "the given path"; "" if there is none."""
+    for parameter in subject.facts.parameters[:1]:
+        words = parameter_words(parameter)
+        if not words or words == ("other",) or len("".join(words)) < 2:
+            words = ("value",)
+        is_quality = is_adjective(words[-1]) and not words[-1].endswith(("ing", "ble"))
+        return f"the given {' '.join(words)}{' value' * (is_quality or words == ('raw',))}"
+    return ""

@@ -87,7 +87,7 @@ class Runtime:
                 )
 
     def _cache(self, rows: int, room: int) -> Floats:
-        """Return keys and values as [layers * 2, rows, heads, room, head size], in reused memory."""
+        """Return reused memory for keys and values: [layers * 2, rows, heads, room, head size]."""
         shape = len(self._caches), rows, self._heads, room, self._head_size
         if (size := int(np.prod(shape))) > self._store.size:
             self._store = np.zeros(size, np.float32)
@@ -96,7 +96,7 @@ class Runtime:
     def _forward(
         self, ids: list[list[int]], last: list[int], keep: list[int], cache: Floats
     ) -> Floats:
-        """Run tokens whose final ones stand at `last`, and return logits [rows, kept, vocabulary]."""
+        """Run rows that end at the positions `last`; return logits [rows, kept, vocabulary]."""
         inputs = {
             "embeddings": self._embeddings[ids].astype(np.float32),
             "last": np.array(last, np.int32),

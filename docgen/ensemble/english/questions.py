@@ -1,0 +1,57 @@
+"""What a method that returns a boolean asks, read from its name."""
+
+from docgen.ensemble.english.lexicon import AUXILIARIES, PREPOSITIONS, VERBS, VERBS_OR_NOUNS
+from docgen.ensemble.english.wording import (
+    given,
+    indefinite,
+    is_adjective,
+    is_plural,
+    mood_of,
+    the,
+    this,
+)
+from docgen.ensemble.records import Subject
+
+_STATES = ("ed", "ble", "valid", "empty", "active")
+_RELATIONS = "contains supports accepts matches equals needs requires uses allows exists".split()
+
+
+def question(subject: Subject, words: tuple[str, ...]) -> str:
+    """Turn `is_empty`, `has_children` or `contains` into what follows "whether", or ""."""
+    first, rest = words[0], words[1:]
+    argument = given(subject)
+    on_instance = subject.owner and (subject.kind != "function" or not argument)
+    about = this(subject) if on_instance else argument or "it"
+    if rest and rest[-1] in PREPOSITIONS:
+        complete = on_instance and argument and (first in AUXILIARIES or mood_of(first) == "third")
+        return f"{about} {' '.join(words)} {argument}" if complete else ""
+    if not rest:
+        if first in _RELATIONS:
+            return (
+                f"{about} {first} {argument if on_instance and first != 'exists' else ''}".strip()
+            )
+        return f"{about} is {first}" if is_adjective(first) and first not in VERBS_OR_NOUNS else ""
+    if first in ("is", "are", "was"):
+        return _quality(argument or about, rest)
+    if first in ("has", "have"):
+        bare = is_adjective(rest[-1]) or rest[0] in ("more", "no", "any")
+        return f"{about} has {' '.join(rest) if bare else indefinite(rest)}"
+    if first == "should":
+        return f"to {' '.join(rest)}"
+    if first in AUXILIARIES or first in _RELATIONS:
+        return f"{about} {' '.join(words)}"
+    return _quality(about, words) if words[-1].endswith(_STATES) and first not in VERBS else ""
+
+
+def _quality(about: str, words: tuple[str, ...]) -> str:
+    last = words[-1]
+    if words[1:] and is_adjective(last) and last.endswith(_STATES) and not words[0].endswith("ly"):
+        thing, state = (words[:-2], f"not {last}") if words[-2] == "not" else (words[:-1], last)
+        if not thing:
+            return f"{about} is {state}"
+        return f"{the(thing)} {'are' if is_plural(thing[-1]) else 'is'} {state}"
+    if words[0] in VERBS and words[0] != "set":
+        return f"to {' '.join(words)}"
+    if is_adjective(last) or words[0] in PREPOSITIONS or last in ("only", "set"):
+        return f"{about} is {' '.join(words)}"
+    return f"{about} is {indefinite(words)}"

@@ -1,0 +1,77 @@
+"""Candidates for judges to label, and the labelled rows that come back.
+
+A row holds a method's place, whether the project's comments were in view, and its candidates,
+each with the member's own signals and, once judged, a label. It holds no code.
+"""
+
+import gzip
+import json
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from docgen.ensemble.ensemble import Ensemble
+from docgen.ensemble.records import Candidate, Subject
+from docgen.training.corpus import projects
+from docgen.training.projects import ParsedProject
+
+FALSE, ONLY_THE_NAME, INFORMATIVE = "false", "name", "informative"
+
+Row = dict[str, Any]
+
+
+def read_rows(file: Path) -> list[Row]:
+    """Read gzipped JSON Lines."""
+    with gzip.open(file, "rt", encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def write_rows(file: Path, rows: Iterable[Row]) -> None:
+    """Write gzipped JSON Lines; the same rows give the same bytes."""
+    lines = "".join(json.dumps(row) + "\n" for row in rows)
+    file.write_bytes(gzip.compress(lines.encode(), mtime=0))
+
+
+def sample(project: ParsedProject, size: int, seed: int) -> list[Row]:
+    """Draw targets as users bring them: mostly without a comment, and one for each name."""
+    chance = random.Random(f"{project.project.name} {seed}")
+    places = list(project.targets)
+    chance.shuffle(places)
+    by_name = {project.methods[place].simple_name: place for place in places}
+    bare = [place for place in by_name.values() if not project.methods[place].doc]
+    documented = [place for place in by_name.values() if project.methods[place].doc]
+    chosen = chance.sample(bare, min(len(bare), size * 3 // 4))
+    chosen += chance.sample(documented, size - len(chosen))
+    name = project.project.name
+    return [
+        {"project": name, "path": p, "line": n, "warm": chance.random() < 0.7} for p, n in chosen
+    ]
+
+
+def with_candidates(rows: list[Row], subjects: list[Subject], ensemble: Ensemble) -> Iterator[Row]:
+    """Add what the ensemble's members propose to each row."""
+    for row, candidates in zip(rows, ensemble.candidates(subjects), strict=True):
+        stored = [
+            c._asdict() | {"signals": {k: round(v, 3) for k, v in c.signals.items()}}
+            for c in candidates
+        ]
+        yield row | {"candidates": stored}
+
+
+def candidate_of(stored: Row) -> Candidate:
+    """Return a stored candidate without its label."""
+    return Candidate(*(stored[name] for name in Candidate._fields))
+
+
+def with_subjects(rows: list[Row], corpus: Path, role: str) -> Iterator[tuple[Row, Subject]]:
+    """Look up each row's method in the corpus projects of a role."""
+    by_project = defaultdict(list)
+    for row in rows:
+        by_project[row["project"]].append(row)
+    for project in projects(role):
+        if project.name in by_project:
+            parsed = ParsedProject(project, corpus)
+            for row in by_project[project.name]:
+                yield row, parsed.subject(row["path"], row["line"], warm=row["warm"])
