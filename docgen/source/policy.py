@@ -1,5 +1,7 @@
 """Which definitions should have a comment. `annotate` and `coverage` share this one answer."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -47,7 +49,7 @@ class Policy:
 
     def exemption(self, outline: Outline, method: Method) -> str:
         """Return why a method needs no comment of its own, or "" if it should have one."""
-        if reason := self._stated(method) or self._hidden(method.visibility):
+        if (method.exempt or method.visibility != "public") and (reason := self._own(method)):
             return reason
         owner = self.hierarchy.owner(outline, method)
         is_python = outline.language == "python"
@@ -62,7 +64,7 @@ class Policy:
 
     def class_exemption(self, outline: Outline, definition: Class) -> str:
         """Return why a class needs no comment of its own, or "" if it should have one."""
-        reason = self._stated(definition) or self._hidden(definition.visibility)
+        reason = self._own(definition)
         if reason or outline.language != "python":
             return reason
         if definition.name.endswith((".Meta", ".Config")) and not definition.bases:
@@ -75,6 +77,9 @@ class Policy:
             return "Java has no module comment"
         return outline.exempt or self._readers.of_module(outline)
 
+    def _own(self, definition: Method | Class) -> str:
+        return self._stated(definition) or self._hidden(definition.visibility)
+
     def _hidden(self, visibility: str) -> str:
         if visibility in self._visible:
             return ""
@@ -86,20 +91,19 @@ class Policy:
 
     def _inherits(self, owner: Located, method: Method) -> bool:
         """Tell whether a method overrides one that has a comment, or that should get one."""
-        ancestry, name = self.hierarchy.ancestry(owner), method.simple_name
-        outside, language = ancestry.outside, owner.outline.language
+        language, name = owner.outline.language, method.simple_name
         if language == "java":
-            outside = ["Object", *(base.rpartition(".")[2] for base in outside)]
             name = f"{name}/{len(method.overload)}"
-        for base in outside:
-            if name in _standard_library().get(f"{language}:{base}", ()):
+        elif not owner.definition.bases:
+            return False
+        if definers := _standard_library().get(name):
+            outside = self.hierarchy.ancestry(owner).outside
+            if language == "java":
+                outside = ["Object", *(base.rpartition(".")[2] for base in outside)]
+            if not definers.isdisjoint(outside):
                 return True
-        for parent, other in self.hierarchy.overridden(owner, method) if ancestry.classes else ():
-            exempt = (
-                self.file_exemption(parent.outline)
-                or self._stated(other)
-                or self._hidden(other.visibility)
-            )
+        for parent, other in self.hierarchy.overridden(owner, method):
+            exempt = self.file_exemption(parent.outline) or self._own(other)
             if other.doc or exempt in ("", LINE_DOC) or exempt.startswith("override"):
                 return True
         return False
@@ -129,13 +133,20 @@ def _holds_tests(outline: Outline) -> bool:
 
 
 def _lists_parameters(definition: Class) -> bool:
+    raw = definition.doc.raw if definition.doc else ""
+    if not re.search(r"[:@](?:par|arg|key|kwa|typ)|s(?::|:?\s+[-=]{3})", raw, re.IGNORECASE):
+        return False  # which spares most runs the import of the readers
     from docgen.comments.read import read
 
-    raw = definition.doc.raw if definition.doc else ""
-    return (":" in raw or "---" in raw) and bool(read(raw).tagged("param", "keyword"))
+    return bool(read(raw).tagged("param", "keyword"))
 
 
 @cache
-def _standard_library() -> dict[str, frozenset[str]]:
-    rows = Path(__file__).with_name("inherited.txt").read_text("utf-8").splitlines()
-    return {base: frozenset(names) for base, *names in map(str.split, rows) if base != "#"}
+def _standard_library() -> dict[str, set[str]]:
+    """Map a method's name to the base classes that document it."""
+    definers = defaultdict(set)
+    for row in Path(__file__).with_name("inherited.txt").read_text("utf-8").splitlines():
+        base, *names = row.split()
+        for name in names if base != "#" else ():
+            definers[name].add(base.partition(":")[2])
+    return definers

@@ -2,6 +2,7 @@
 
 import os
 import stat
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -44,6 +45,17 @@ class Workspace:
     def relative(self, path: Path) -> str:
         """Return the workspace's name for a file under its root."""
         return path.relative_to(self.root).as_posix()
+
+    @property
+    def name(self) -> str:
+        """What to call the project: the name of its folder."""
+        return (self._project or self.root).name
+
+    def holds_sources(self, named: Path) -> bool:
+        """Tell whether one of the named paths led to any of the selected files."""
+        prefix = "" if named == self.root else self.relative(named) + "/" * named.is_dir()
+        at = bisect_left(self.selected, prefix)
+        return at < len(self.selected) and self.selected[at].startswith(prefix)
 
     @cached_property
     def selected(self) -> list[str]:

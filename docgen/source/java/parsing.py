@@ -10,7 +10,7 @@ from docgen.errors import FileProblem
 from docgen.source.text import Text
 from docgen.source.trees import blank, first_error
 
-_GRAMMAR = Language(tree_sitter_java.language())
+_PARSER = Parser(Language(tree_sitter_java.language()))
 _ANNOTATIONS = rb"(?:@[\w.]+(?:\([^()]*\))?\s*){1,8}"
 # Valid Java that the grammar lacks. Blanking it loses nothing that docgen reads.
 _UNSUPPORTED = re.compile(
@@ -30,9 +30,9 @@ def decode(raw: bytes) -> Text:
 
 def parse(text: Text) -> Node:
     """Return a tree without errors, or raise FileProblem with the line at fault."""
-    root = Parser(_GRAMMAR).parse(text.for_parser).root_node
+    root = _PARSER.parse(text.for_parser).root_node
     if root.has_error:
-        root = Parser(_GRAMMAR).parse(_simplified(text.for_parser)).root_node
+        root = _PARSER.parse(_simplified(text.for_parser)).root_node
     if root.has_error:
         raise FileProblem(f"cannot parse line {text.line_of(first_error(root))} as Java")
     return root

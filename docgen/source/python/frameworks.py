@@ -50,7 +50,7 @@ REGISTRARS = frozenset(
     "add_api_route add_api_websocket_route APIRoute add_tool bind_tools FunctionTool "
     "from_function register_function".split()
 )
-REGISTRAR_HINTS = rb"_route\(", rb"Route\(", rb"ools?\b ?[(=]", rb"_function\("
+REGISTRAR_HINTS = rb"oute\(", rb"ools?\b ?[(=]", rb"_function\("
 # The same for command lines, where a class stands for all its methods.
 LAUNCHERS = {
     "fire": ("Fire",),
@@ -73,6 +73,8 @@ _VIEWS = ("rest_framework.", "flask_restx.", "flasgger.")
 _HANDLERS = frozenset(
     "get post put patch delete list create retrieve update partial_update destroy".split()
 )
+# How the names of the methods start that `method_use` knows.
+METHOD_PREFIXES = ("do_", "opt_", "test", *_HANDLERS)
 
 
 def decorator_use(decorator: str, imports: Imports) -> str:

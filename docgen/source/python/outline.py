@@ -103,7 +103,10 @@ class _Reader:
         special = simple[0] == "_" and simple.startswith("__") and simple.endswith("__")
         private = private or (simple[0] == "_" and not special)
         name, visibility, line = prefix + simple, "private" if private else "public", line_of(start)
-        start, decorators = self._decorated(node, start)
+        decorators: tuple[str, ...] = ()
+        previous, self._previous = self._previous, start
+        if text.data.find(b"@", previous, start) >= 0:
+            start, decorators = self._decorated(node)
         body = field(node, "body")
         doc = docstring(body, text)
         if self.markers.present and self.markers.cover(start, _header_end(node, body)):
@@ -124,12 +127,11 @@ class _Reader:
         )
         scopes.append(_Scope(end, f"{name}.", False, private, exempt or NESTED))
 
-    def _decorated(self, node: Node, start: int) -> tuple[int, tuple[str, ...]]:
+    def _decorated(self, node: Node) -> tuple[int, tuple[str, ...]]:
         """Return where a definition starts with its decorators, and their names."""
-        previous, self._previous = self._previous, start
-        whole = node.parent if self.text.data.find(b"@", previous, start) >= 0 else None
+        whole = node.parent
         if whole is None or whole.type != "decorated_definition":
-            return start, ()
+            return node.start_byte, ()
         above = whole.named_children
         return whole.start_byte, tuple(self._dotted(n) for n in above if n.type == "decorator")
 

@@ -15,7 +15,7 @@ from docgen.source.trees import first_error
 if TYPE_CHECKING:
     import ast
 
-_GRAMMAR = Language(tree_sitter_python.language())
+_PARSER = Parser(Language(tree_sitter_python.language()))
 _LEXEME = re.compile(
     rb"""(?P<string>\"\"\"(?:\\.|[^\\])*?\"\"\"|'''(?:\\.|[^\\])*?'''
            |"(?:\\.|[^\\"\n])*"|'(?:\\.|[^\\'\n])*')
@@ -37,10 +37,10 @@ def decode(raw: bytes) -> Text:
 
 def parse(text: Text) -> Node:
     """Return a tree without errors, or raise FileProblem with the line at fault."""
-    root = Parser(_GRAMMAR).parse(text.for_parser).root_node
+    root = _PARSER.parse(text.for_parser).root_node
     if root.has_error:
         validate(text)
-        root = Parser(_GRAMMAR).parse(_simplified(text.for_parser)).root_node
+        root = _PARSER.parse(_simplified(text.for_parser)).root_node
     if root.has_error:
         line = text.line_of(first_error(root))
         raise FileProblem(f"cannot parse line {line}: it is valid, but beyond docgen's parser")

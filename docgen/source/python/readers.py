@@ -24,6 +24,11 @@ class Readers:
             for name in outline.docs_read
             if (found := self._find(outline, name))
         }
+        classes = (definition for outline in self._outlines for definition in outline.classes)
+        self._prefixes = (
+            *frameworks.METHOD_PREFIXES,
+            *{p for c in classes for p in c.reads_docs_of},
+        )
         self._read_files = {path for path, _ in self._read}
         self._readers = {
             name.rpartition(".")[2] for outline in self._outlines for name in outline.doc_readers
@@ -31,11 +36,13 @@ class Readers:
 
     def of_method(self, outline: Outline, method: Method, owner: Located | None) -> str:
         """Judge a function, or a method of `owner`."""
-        if self._is_named(outline, method) or self._has_reading_decorator(outline, method):
+        if outline.path in self._read_files and self._is_named(outline, method):
             return READ_AT_RUN_TIME
-        if not owner:
+        if method.decorators and self._has_reading_decorator(outline, method):
+            return READ_AT_RUN_TIME
+        if not owner or not (name := method.simple_name).startswith(self._prefixes):
             return ""
-        ancestry, name = self._hierarchy.ancestry(owner), method.simple_name
+        ancestry = self._hierarchy.ancestry(owner)
         for located in (owner, *ancestry.classes):
             if name.startswith(located.definition.reads_docs_of):
                 return READ_AT_RUN_TIME
@@ -61,8 +68,6 @@ class Readers:
         return READ_AT_RUN_TIME if (outline.path, "") in self._read else ""
 
     def _is_named(self, outline: Outline, definition: Method | Class) -> bool:
-        if outline.path not in self._read_files:
-            return False
         owner, dot, _ = definition.name.rpartition(".")
         return any(
             (outline.path, name) in self._read for name in (definition.name, f"{owner}{dot}*")

@@ -1,0 +1,1 @@
+"""How much of a project is documented: the counts, and the reports of them."""
