@@ -170,9 +170,11 @@ def _add_field(tags: list[Tag], field: re.Match[str], lines: list[str], span: ra
     new = Tag(kind, name.strip("\\*`"), text, written, numbers)
     for index in range(len(tags) - 1, max(len(tags) - 64, -1), -1):
         old = tags[index]
-        same = old.kind == kind or (old.kind in ("keyword", "attribute") and label == "type")
+        typed_first = old.kind == "param" and not old.text and kind in ("keyword", "attribute")
+        typed_last = old.kind in ("keyword", "attribute") and label == "type"
+        same = old.kind == kind or typed_first or typed_last
         if same and old.name == new.name and not (old.text and new.text):
             merged = old.text or new.text, old.type or new.type, old.lines + new.lines
-            tags[index] = Tag(old.kind, old.name, *merged)
+            tags[index] = Tag(kind if typed_first else old.kind, old.name, *merged)
             return
     tags.append(new)

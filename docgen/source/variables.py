@@ -45,6 +45,11 @@ class Variables:
         """The dotted names, such as `Basket.LIMIT`."""
         return list(self._nodes)
 
+    def written(self, dotted: str) -> bytes:
+        """Return the source of a name's value, which is quicker to compare than the value."""
+        node = self._nodes.get(dotted)
+        return (node.text or b"") if node else b""
+
     def value(self, dotted: str) -> Expr:
         """Return the value that a name is declared with, or `ABSENT`."""
         return self._lower(self._nodes.get(dotted))

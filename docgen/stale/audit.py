@@ -7,6 +7,7 @@ from docgen.comments.claims import Broken, broken_claims
 from docgen.source.languages import SourceFile
 from docgen.source.records import Class, Method
 from docgen.stale.findings import Finding, findings
+from docgen.stale.links import dead_links
 from docgen.stale.subjects import Definition, Subjects, comment_of
 
 # A comment without one of these holds no tag, so the facts of its method are not needed.
@@ -15,6 +16,7 @@ _TAGGED = re.compile(
     r"|(?:args|arguments|parameters|params|returns?|raises?|throws|exceptions)(?::|\s+[-=]{3})",
     re.IGNORECASE,
 )
+_LINKS = re.compile(r"@(?:link|linkplain|see|value)\s+\w*#|:(?:meth|attr):`[~.]*\w+\.")
 # Decorators that leave a function's parameters and result as they are written.
 _TRANSPARENT = re.compile(
     r"(?:static|class|abstract\w*)method|\w*property|setter|override|final|(?:lru_)?cache"
@@ -35,9 +37,13 @@ def wrong_today(source: SourceFile) -> list[Finding]:
 
 
 def _broken(subjects: Subjects, definition: Definition) -> Iterator[Broken]:
-    if not definition.doc or not _TAGGED.search(definition.doc.raw):
+    raw = definition.doc.raw if definition.doc else ""
+    links, tagged = _LINKS.search(raw), _TAGGED.search(raw)
+    if not links and not tagged:
         return
     comment = comment_of(definition)
+    if links:
+        yield from dead_links(subjects, definition, comment)
     facts = subjects.facts(definition) if comment.tags else None
     if facts is None:
         return
@@ -50,6 +56,7 @@ def _broken(subjects: Subjects, definition: Definition) -> Iterator[Broken]:
     for claim in broken_claims(comment, facts, subjects.language):
         if wrapped and claim.rule.startswith(("param-unknown", "return", "raise")):
             continue
-        if isinstance(definition, Class) and claim.rule == "raise-lost":
+        of_attribute = claim.tag and not claim.tag.text  # a lone `:type name:`
+        if isinstance(definition, Class) and (claim.rule == "raise-lost" or of_attribute):
             continue
         yield claim

@@ -9,6 +9,7 @@ from docgen.comments.read import content_lines
 from docgen.source.languages import SourceFile
 from docgen.source.markers import SKIPPED
 from docgen.source.records import Class, Doc, Method
+from docgen.source.survey import Problem
 
 RULES = {
     "param-unknown": "The comment describes a parameter that the signature lacks.",
@@ -43,6 +44,14 @@ class Finding(NamedTuple):
     message: str
     claim: Broken
     doc: Doc
+    cause: str = ""  # the file whose edit broke it, if that may be another
+
+
+class Verdict(NamedTuple):
+    """What a check found, and the files that it could not read."""
+
+    findings: list[Finding]
+    problems: list[Problem]
 
 
 def findings(

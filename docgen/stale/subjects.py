@@ -1,5 +1,6 @@
 """Which code each comment of a file speaks of."""
 
+import re
 from collections import defaultdict
 from functools import cached_property
 
@@ -10,6 +11,13 @@ from docgen.source.languages import SourceFile
 from docgen.source.records import Class, Method
 
 Definition = Method | Class
+
+_REMARK = {
+    "python": re.compile(r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|#.*"""),
+    "java": re.compile(r"""("(?:\\.|[^"\\\n])*"|'\\?.')|//.*|/\*(?s:.*?)\*/"""),
+}
+_SET_ON_SELF = re.compile(rb"\bself\.(\w+)(?= *(?:[:,][^=\n()]{0,99})?=(?!=))")
+_IMPORT = re.compile(r"(?m)^[ \t]*(?:from \S+ )?import (\([^()]*\)|.*)")
 
 
 class Subjects:
@@ -35,6 +43,37 @@ class Subjects:
         """The classes by their simple names."""
         return {found.name.rpartition(".")[2]: found for found in self.outline.classes}
 
+    @cached_property
+    def defined(self) -> set[str]:
+        """The dotted names of the classes, methods, constants and fields."""
+        definitions: list[Definition] = [*self.outline.classes, *self.outline.methods]
+        names = {*(found.name for found in definitions), *self.source.variables.names}
+        data = self.source.text.data
+        for method in self.outline.methods if self.language == "python" else ():
+            if method.kind != "function":
+                fields = _SET_ON_SELF.findall(data, method.start, method.end)
+                names.update(f"{method.owner}.{name.decode()}" for name in fields)
+        return names
+
+    @cached_property
+    def code(self) -> str:
+        """The source without comments of any kind."""
+        text = self.source.text
+        docs = filter(None, [self.outline.doc, *(found.doc for found in self.documented)])
+        edges = [0, *sorted(edge for doc in docs for edge in (doc.start, doc.end)), len(text.data)]
+        kept = "".join(map(text.slice, edges[::2], edges[1::2]))
+        return _REMARK[self.language].sub(r"\1", kept)
+
+    @cached_property
+    def words(self) -> set[str]:
+        """The words of the code."""
+        return set(re.findall(r"[\w$]+", self.code))
+
+    @cached_property
+    def imported(self) -> set[str]:
+        """The words of the import statements."""
+        return set(re.findall(r"\w+", " ".join(_IMPORT.findall(self.code))))
+
     @property
     def documented(self) -> list[Definition]:
         """The classes and methods that have a comment."""
@@ -44,6 +83,20 @@ class Subjects:
     def member(self, owner: str, name: str) -> list[Method]:
         """Return the methods of a name that a class itself defines."""
         return [method for method in self.methods.get(name, ()) if method.owner == owner]
+
+    def enclosing(self, definition: Definition | None) -> list[Class]:
+        """Return the classes whose members a definition's comment can name, the nearest first."""
+        names = definition.name.split(".") if definition else []
+        return [self.classes[name] for name in reversed(names) if name in self.classes]
+
+    def has_field(self, definition: Definition, name: str) -> bool:
+        """Tell whether a name is defined by a class around a definition, or by the module."""
+        scopes = ["", *(f"{owner.name}." for owner in self.enclosing(definition))]
+        return any(scope + name in self.defined for scope in scopes)
+
+    def is_decorated(self, owner: Class) -> bool:
+        """Tell whether a decorator or an annotation may give a class more members."""
+        return self.source.text.data.startswith(b"@", owner.start)
 
     def code_behind(self, definition: Definition) -> Definition:
         """Return what a comment is held against: for a Python class, its constructor."""

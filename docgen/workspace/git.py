@@ -4,6 +4,7 @@ import os
 import subprocess
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from docgen.errors import DocgenError
 
@@ -15,11 +16,19 @@ class GitError(DocgenError):
 def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
     """Run git in `folder` and return its output."""
     command = ["git", "--literal-pathspecs", "-c", "core.fsmonitor=false", *arguments]
+    if "GIT_DIR" in os.environ and "GIT_WORK_TREE" not in os.environ and os.path.exists(".git"):
+        # A hook in a linked worktree gets GIT_DIR, with which git takes `folder` for the top.
+        command[1:1] = (
+            "--git-dir",
+            os.path.abspath(os.environ["GIT_DIR"]),
+            "--work-tree",
+            os.getcwd(),
+        )
     try:
         result = subprocess.run(command, cwd=folder, input=stdin, capture_output=True, check=False)
     except FileNotFoundError as error:
         raise GitError("git is not installed, or not on the PATH") from error
-    if result.returncode:
+    if result.returncode and (result.returncode, arguments[0]) != (1, "grep"):
         raise GitError(f"git {arguments[0]} failed: {os.fsdecode(result.stderr).strip()}")
     return result.stdout
 
@@ -48,11 +57,11 @@ def marked_foreign(folder: Path, paths: Iterable[str]) -> set[str]:
     return {p for p, value in zip(rows[::3], rows[2::3], strict=True) if value in ("set", "true")}
 
 
-def branch_point(root: Path, ref: str) -> str:
+def branch_point(root: Path, ref: str, tip: str = "HEAD") -> str:
     """Return the commit at which HEAD left `ref`, so that others' later work is not counted."""
     try:
         named = run(root, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
-        return run(root, "merge-base", named.decode().strip(), "HEAD").decode().strip()
+        return run(root, "merge-base", "--", named.decode().strip(), tip).decode().strip()
     except GitError as error:
         if run(root, "rev-parse", "--is-shallow-repository").startswith(b"true"):
             raise GitError(
@@ -77,6 +86,43 @@ def changes(root: Path, *what: str) -> dict[str, str | None]:
         if status[0] != "D":
             found[new] = None if status[0] == "A" else old
     return found
+
+
+class Difference(NamedTuple):
+    """A file on the two sides of a diff. A path is "" on a side where it is no regular file."""
+
+    old_path: str
+    old_blob: str
+    path: str
+    blob: str  # all zeros for a file that only the work tree has in this form
+
+
+def differences(root: Path, *what: str) -> list[Difference]:
+    """List what `git diff WHAT` shows, deleted files too, but no link, submodule or conflict."""
+    options = "--raw", "-z", "-M", "--no-abbrev", "--no-relative", "--ignore-submodules"
+    rows = iter(_fields(run(root, "diff", *options, *what, "--")))
+    found = []
+    for row in rows:
+        old_mode, mode, old_blob, blob, status = row.lstrip(":").split()
+        old = next(rows)
+        new = next(rows) if status[0] in "RC" else old
+        was, stays = old_mode.startswith("100") and status[0] != "C", mode.startswith("100")
+        if status != "U" and (was or stays):
+            found.append(Difference(old if was else "", old_blob, new if stays else "", blob))
+    return found
+
+
+def holding(root: Path, words: Iterable[str], *where: str) -> list[str]:
+    """Return the files that hold any of the words. `where` is a commit, or options of git grep."""
+    options = "-l", "-z", "-w", "-F", "-I", "--no-color", "--no-recurse-submodules", "-f", "-"
+    found = _fields(run(root, "grep", *options, *where, "--", stdin="\n".join(words).encode()))
+    prefix = "".join(f"{name}:" for name in where if not name.startswith("-"))
+    return [path.removeprefix(prefix) for path in found]
+
+
+def git_path(root: Path, name: str) -> Path:
+    """Return where git keeps something, such as `hooks` or `MERGE_HEAD`, for this work tree."""
+    return root / os.fsdecode(run(root, "rev-parse", "--git-path", name)).rstrip("\n")
 
 
 def untracked(root: Path) -> list[str]:

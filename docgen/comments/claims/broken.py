@@ -17,7 +17,7 @@ _NO_CLAIM = re.compile(
     | (?<=::)\n\n([ ]+)[^\n]*(?:\n(?:\2[^\n]*|(?=\n)))*""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
-_HISTORY = re.compile(
+HISTORY = re.compile(
     r"\b(?:formerly|previously|used to be|renamed (?:from|to)|no longer|(?:prior to|before|until|"
     r"since|as of|in) (?:version |v)?\d+\.\d|version(?:changed|added)|deprecated|replaces the)",
     re.IGNORECASE,
@@ -35,6 +35,7 @@ class Broken(NamedTuple):
     old: str = ""  # the very word that is wrong
     new: str = ""  # what to write in its place, where that is certain
     dead: bool = False  # deleting the tag mends it
+    spellings: tuple[str, ...] = ()  # the pieces of the comment in which `old` is a reference
 
     @property
     def message(self) -> str:
@@ -69,7 +70,7 @@ def passages(text: str) -> list[str]:
     """Split text into sentences in its own markup, without code samples and notes on the past."""
     paragraphs = _PARAGRAPH.split(_NO_CLAIM.sub("\n\n", text))
     found = (part for paragraph in paragraphs for part in _SENTENCE.split(paragraph))
-    return [part for part in found if part.strip() and not _HISTORY.search(part)]
+    return [part for part in found if part.strip() and not HISTORY.search(part)]
 
 
 @lru_cache(maxsize=16)

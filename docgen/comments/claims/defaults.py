@@ -44,7 +44,7 @@ class Stated(NamedTuple):
 
 
 def stated_default(*texts: str) -> Stated | None:
-    """Find the default that the type or the description of a parameter states."""
+    """Find the default that a parameter's type or description states, if it is only one."""
     for text in (neutral(text, "python") for text in texts if "efault" in text):
         found = [match for pattern in _STATEMENTS for match in pattern.finditer(text)]
         stated = [
@@ -52,7 +52,8 @@ def stated_default(*texts: str) -> Stated | None:
             for m in found
         ]
         if stated:
-            return min(stated, key=lambda one: one.value.kind == "name")
+            values = {one.value.value for one in stated if one.value.kind != "name"}
+            return min(stated, key=lambda s: s.value.kind == "name") if len(values) < 2 else None
     return None
 
 

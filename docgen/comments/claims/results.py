@@ -8,10 +8,13 @@ from docgen.comments.markup import neutral
 from docgen.comments.model import Comment, Tag
 from docgen.source.facts import ABSENT, Event, Expr, Facts, Guard, negated
 
-NEVER_NULL = re.compile(
-    r"\b(?:never|not|cannot|won't)(?: be| returns?)? `?(?:null|None)\b|\bnon-?`?null\b", re.I
-)
+NULL = {"python": "None", "java": "null"}
 
+_NEVER_NULL = re.compile(
+    r"(?:\b(?:never|cannot|won't|will not)|[,;(] ?not)(?: be| returns?)? `?(?:null|None)\b"
+    r"|^(?:an? |the )?non-?`?null`? \w+\W*$",
+    re.IGNORECASE,
+)
 _NOTHING = re.compile(
     r"\W*(?:$|(?:always |returns? )?`?(?:none(?:type)?|nothing|void|no(?:return)?|n/a|never|null)\b"
     r"|(?:this \w+ )?does(?: not|n't) return)",
@@ -55,6 +58,16 @@ def is_null(value: Expr) -> bool:
     return value is ABSENT or value.kind == "null"
 
 
+def returns_null(facts: Facts) -> bool:
+    """Tell whether some return statement gives None or null in so many words."""
+    return any(is_null(event.expr) for event in outcomes(facts))
+
+
+def denies_null(text: str) -> bool:
+    """Tell whether a description of a result rules out null, under no condition."""
+    return bool(_NEVER_NULL.search(text)) and not _HEDGED.search(text)
+
+
 def broken(comment: Comment, facts: Facts, language: str) -> Iterator[Broken]:
     """Yield the return tags of a method without a result, or one that returns a denied null."""
     default_for_subclasses = language == "python" and facts.statements == len(facts.returns) == 1
@@ -64,7 +77,5 @@ def broken(comment: Comment, facts: Facts, language: str) -> Iterator[Broken]:
             if promises_value(tag, language) and not default_for_subclasses:
                 reason = "it returns nothing"
                 yield Broken("return-lost", "", quoted(tag, language), reason, tag, dead=True)
-        elif NEVER_NULL.search(text) and not _HEDGED.search(text) and facts.returns_value:
-            if any(event.expr.kind == "null" for event in outcomes(facts)):
-                reason = f"it can return {'null' if language == 'java' else 'None'}"
-                yield Broken("null-gained", "", text, reason, tag)
+        elif denies_null(text) and facts.returns_value and returns_null(facts):
+            yield Broken("null-gained", "", text, f"it can return {NULL[language]}", tag)

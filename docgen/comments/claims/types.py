@@ -12,8 +12,14 @@ from docgen.source.facts import ABSENT, Expr, Facts
 CONCRETE = frozenset("int float bool str bytes list tuple dict set generator".split())
 
 _SYNONYMS = {
-    "integer": "int", "boolean": "bool", "string": "str", "dictionary": "dict",
-    "nonetype": "none", "frozenset": "set", "double": "float", "unicode": "str",
+    "integer": "int",
+    "boolean": "bool",
+    "string": "str",
+    "dictionary": "dict",
+    "nonetype": "none",
+    "frozenset": "set",
+    "double": "float",
+    "unicode": "str",
 }
 _ALIKE = ({"int", "float"}, {"int", "bool"}, {"str", "bytes"})
 _REMARK = re.compile(r"[,(]\s*(?:optional|required|keyword.only|(?:by )?default)\b.*", re.I)
@@ -22,7 +28,11 @@ _HEAD = re.compile(r"(?:an? )?(?:\w+\.)*(\w+)(?:\s*[\[(<].*| of .*)?")
 _TOKEN = re.compile(r"[\[({<]|[\])}>]|[|,]| or | of ")
 _FUNCTIONS = {
     **{name: name for name in CONCRETE},
-    "len": "int", "sorted": "list", "repr": "str", "any": "bool", "all": "bool",
+    "len": "int",
+    "sorted": "list",
+    "repr": "str",
+    "any": "bool",
+    "all": "bool",
 }
 _METHODS = {"split": "list", "splitlines": "list", "startswith": "bool", "endswith": "bool"}
 _KINDS = {"string": "str", "bool": "bool", "null": "none", "not": "bool"}

@@ -1,0 +1,131 @@
+"""Exceptions that are no longer raised, or newly raised."""
+
+import re
+from collections.abc import Iterator
+
+from docgen.comments.claims import Broken
+from docgen.comments.claims.broken import quoted
+from docgen.comments.claims.exceptions import is_checked, simple, standard_lineage
+from docgen.source.facts import Expr, Raise
+from docgen.stale.body import shape
+from docgen.stale.change import Change
+from docgen.stale.raising import Reach, may_raise, reach
+
+# They report a bug or a gap, and are no part of what a method promises.
+_UNLISTED = ("AssertionError", "NotImplementedError", "StopIteration", "InternalError", "Error")
+_SAYS_RAISES = re.compile(r"(?i)\b(?:rais|throw)")
+_DENIED = re.compile(r"(?i)\b(?:never|not|no|without|instead of|rather than)\b|n't\b")
+_NEVER_RAISES = re.compile(
+    r"(?i)\b(?:never|does not|doesn't|will not) (?:raise|throw)s?(?: an\w*)?(?: exceptions?)?\W*$"
+)
+
+
+def check(change: Change) -> Iterator[Broken]:
+    """Yield the named exceptions that went, and the new ones that a list lacks."""
+    tags = change.comment.tagged("raise")
+    prose = [s for s in change.kept if s.kind != "raise" and _SAYS_RAISES.search(s.text)]
+    if not tags and not prose:
+        return
+    old, new = reach(change.pair.old, change.old), reach(change.pair.new, change.new)
+    if old.types == new.types:
+        return
+    for tag in tags:
+        name = simple(tag.name)
+        if reason := _why_lost(change, name, old, new):
+            dead = new.own <= old.own
+            yield Broken("raise-lost", name, quoted(tag, change.language), reason, tag, dead=dead)
+    for sentence in prose:
+        for name in sorted(old.types.intersection(re.findall(r"\w+", sentence.text))):
+            if not _DENIED.search(sentence.text.partition(name)[0][-30:]) and (
+                reason := _why_lost(change, name, old, new)
+            ):
+                yield Broken("raise-lost", name, sentence.text, reason, sentence.tag, name)
+        if _NEVER_RAISES.search(sentence.text) and not old.types and new.own:
+            reason = f"it now raises `{min(new.own)}`"
+            yield Broken("raise-gained", min(new.own), sentence.text, reason, sentence.tag)
+    if tags and not change.inherits:
+        yield from _gained(change, old, new)
+
+
+def _lineage(change: Change, name: str) -> set[str]:
+    """Return an exception and its ancestors. "?" stands for those that are not known."""
+    if standard := standard_lineage(name, change.language):
+        return set(standard)
+    found = {name}
+    classes = change.project.classes(name, change.pair.new.file)
+    for file, definition in classes:
+        line, outside = change.project.ancestry(file, definition)
+        found |= {simple(parent.name) for _, parent in line}
+        for base in outside:
+            found.update(standard_lineage(base, change.language) or [base, "?"])
+    return found if classes else found | {"?", "Exception"}
+
+
+def _why_lost(change: Change, name: str, old: Reach, new: Reach) -> str:
+    """Return what became of an exception, or "" if it was never shown or may still come."""
+    gone = old.types - new.types
+    if name in new.types or not any(t == name or name in _lineage(change, t) for t in gone):
+        return ""
+    if any(name in _lineage(change, other) for other in new.types):
+        return ""
+    others = sorted(new.own - old.own)
+    reason = f"it now raises `{others[0]}` instead" if others else f"it no longer raises `{name}`"
+    if name in map(simple, change.before.declared_throws):
+        line = _lineage(change, name)
+        if line & set(map(simple, change.after.declared_throws)):
+            return ""
+        if is_checked(name) or not line & {"RuntimeException", "Error"}:
+            return reason if others else f"it no longer declares `{name}`"
+        if not any(simple(raised.type) == name for raised in change.before.raises):
+            return ""  # an unchecked exception needs no declaration
+    if not change.has_bodies or (new.unknown and not old.unknown):
+        return ""
+    sources = [raised for raised in change.before.raises if simple(raised.type) == name]
+    if sources and all(_is_handled_otherwise(change, raised) for raised in sources):
+        return reason
+    called = {call.value for call in old.calls}
+    if any(_was_caught(raised, name) for raised in sources):
+        return ""
+    return "" if may_raise(name, change.new, new.calls, called) else reason
+
+
+def _is_handled_otherwise(change: Change, raised: Raise) -> bool:
+    """Tell whether the very case that raised now ends in a return or another exception."""
+
+    def case(guards: tuple[Expr, ...]) -> object:
+        return tuple(map(shape, guards))
+
+    wanted = case(tuple(change.old.resolved(g.expr) for g in raised.event.conditions[-1:]))
+    exits = [other.event for other in change.after.raises if other.type]
+    exits += [
+        event
+        for event in change.after.returns
+        if not any(p.kind == "call" for p in event.expr.walk())
+    ]
+    return bool(raised.event.conditions) and any(
+        case(tuple(change.new.resolved(g.expr) for g in event.conditions[-1:])) == wanted
+        for event in exits
+    )
+
+
+def _was_caught(raised: Raise, name: str) -> bool:
+    """Tell whether the exception came from a call, and so still does without the handler."""
+    handled = {p.value for g in raised.event.guards if g.kind == "catch" for p in g.expr.parts}
+    return name in handled or bool(handled & {"Exception", "BaseException", "Throwable"})
+
+
+def _gained(change: Change, old: Reach, new: Reach) -> Iterator[Broken]:
+    tags = change.comment.tagged("raise")
+    listed = {simple(tag.name) for tag in tags}
+    ever = listed | {simple(tag.name) for tag in change.old_comment.tagged("raise")}
+    fresh = [
+        n for n in sorted(new.own - old.types) if n not in _UNLISTED and not change.mentions(n)
+    ]
+    if not fresh or any(not ever & _lineage(change, n) for n in old.own if n not in _UNLISTED):
+        return
+    if (old.own - new.own) & listed and len(fresh) == 1:
+        return  # one replaced another, which is reported as lost
+    for name in fresh:
+        if not listed & _lineage(change, name):
+            quote, reason = ", ".join(sorted(listed)), f"it now raises `{name}` too"
+            yield Broken("raise-gained", name, quote, reason, tags[-1])

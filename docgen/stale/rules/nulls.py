@@ -1,0 +1,156 @@
+"""Null or None that is promised and no longer given, or ruled out and now given."""
+
+import re
+from collections.abc import Iterator
+
+from docgen.comments.claims import Broken
+from docgen.comments.claims.broken import Sentence
+from docgen.comments.claims.exceptions import simple
+from docgen.comments.claims.results import NULL, denies_null, gives_nothing, is_null, returns_null
+from docgen.comments.claims.types import heads, type_of
+from docgen.source.facts import Event, Expr, Guard
+from docgen.stale.body import Body, shape
+from docgen.stale.change import Change
+
+# "null" as a result, and not as in "if x is null" or "a null argument".
+_PROMISE = re.compile(
+    r"(?:^|\b(?:or|returns?|returning|else|otherwise|gives?|be|possibly)[,:]? |[,;(] ?)"
+    r"`?(?:null|None)\b`?(?! (?:argument|input|value|element|key|entr|of\b|-))",
+)
+_DENIAL = re.compile(
+    r"(?i)\b(?:never|not|cannot|instead of|rather than)\b[\w ]{0,12}`?(?:null|none)"
+)
+_LOOKUPS = re.compile(r"get|getProperty|getenv|poll\w*|peek\w*|remove|match|search|fullmatch")
+_NEVER_NULL_CALLS = re.compile(
+    r"empty\w*|of(?:Nullable)?|orElseThrow|requireNonNull\w*|toString|valueOf|format|collect|toList"
+)
+_PRIMITIVES = ("int", "long", "double", "float", "boolean", "short", "byte", "char")
+
+
+def check(change: Change) -> Iterator[Broken]:
+    """Yield the promises about null that the old returns kept and the new do not."""
+    if not change.has_result or gives_nothing(change.after, change.language):
+        return
+    null = NULL[change.language]
+    typed = [
+        Sentence(tag.type, tag)
+        for tag in change.comment.tagged("return")
+        if "none" in heads(tag.type)
+    ]
+    about_result = [
+        s
+        for s in change.kept
+        if s.kind == "return" or (not s.tag and re.search(r"(?i)return|^get|^find|\bor\b", s.text))
+    ]
+    promises = [s for s in about_result if _PROMISE.search(s.text) and not _DENIAL.search(s.text)]
+    if (promises or typed) and (reason := _why_not_null(change)):
+        sentence = (promises or typed)[0]
+        yield Broken("null-lost", "", sentence.text, reason, sentence.tag, null)
+    if change.has_bodies and returns_null(change.after) and not _null_results(change.old):
+        for sentence in about_result:
+            if denies_null(sentence.text) and (sentence.tag or "eturn" in sentence.text):
+                yield Broken(
+                    "null-gained", "", sentence.text, f"it can now return {null}", sentence.tag
+                )
+
+
+def _may_be_null(value: Expr) -> bool:
+    """Tell whether an expression is null, or a look-up that gives null for a miss."""
+    if value.kind != "call":
+        return is_null(value)
+    arguments = value.parts[1:]
+    if value.value in ("get", "getattr", "next", "pop", "orElse", "getOrDefault") and arguments:
+        return arguments[-1].kind == "null" or (value.value == "get" and len(arguments) == 1)
+    return bool(_LOOKUPS.fullmatch(value.value)) and len(arguments) < 2
+
+
+def _null_results(body: Body) -> list[Event]:
+    found = [event for event in body.results if _may_be_null(event.expr)]
+    unset = {e.target.text for e in body.facts.assignments if _may_be_null(e.expr)}
+    found += [event for event in body.results if event.expr.text in unset]
+    if body.language == "python" and body.facts.falls_through:
+        found.append(Event(Expr("null", "None"), ()))
+    return found
+
+
+def _why_not_null(change: Change) -> str:
+    """Return what happens where null was returned, or "" if it still may be."""
+    null, was, now = NULL[change.language], change.before.return_type, change.after.return_type
+    if was != now and change.language == "java" and was not in _PRIMITIVES:
+        if now in _PRIMITIVES or (now.startswith("Optional") and not was.startswith("Optional")):
+            return f"it now returns `{now}`"
+    before = _null_results(change.old) if change.has_bodies else []
+    if not before or change.after.yields:
+        return ""
+    raised = _raised_instead(change, before)
+    if remaining := _null_results(change.new):
+        looked_up = all(event.expr.kind == "call" for event in remaining)
+        return raised if looked_up else ""
+    known = {shape(event.expr) for event in change.old.results if event not in before}
+    fresh = [event.expr for event in change.new.results if shape(event.expr) not in known]
+    if any(not _is_something(value, change) for value in fresh):
+        return ""
+    if raised or fresh:
+        return raised or f"it now returns `{fresh[0].text}`, and never {null}"
+    return "" if _passes_null_on(change, before) else f"it no longer returns {null}"
+
+
+def _raised_instead(change: Change, before: list[Event]) -> str:
+    """Describe a new exception on the path that gave null."""
+    old = {raised.type for raised in change.before.raises}
+    paths = {shape(change.old.resolved(g.expr)) for event in before for g in event.conditions}
+    keys = {
+        part.text for e in before if e.expr.kind == "call" for part in (e.expr, *e.expr.parts[1:])
+    }
+    for raised in change.after.raises:
+        if not raised.type or raised.type in old or change.mentions(simple(raised.type)):
+            continue
+        guards = [g._replace(expr=change.new.resolved(g.expr)) for g in raised.event.conditions]
+        if not guards or any(shape(g.expr) in paths or _is_miss(g, keys) for g in guards):
+            return f"it now raises `{simple(raised.type)}` instead"
+    return ""
+
+
+def _is_miss(guard: Guard, keys: set[str]) -> bool:
+    """Tell whether a condition says that a look-up with one of these keys finds nothing."""
+    test = guard.expr
+    if test.kind == "compare" and test.value == "==" and test.parts[1].kind == "null":
+        return test.parts[0].kind == "call" and test.parts[0].text in keys
+    if test.kind == "not" and test.parts[0].value in ("containsKey", "contains", "in"):
+        return any(part.text in keys for part in test.parts[0].parts)
+    return test.value == "not in" and test.parts[0].text in keys
+
+
+def _is_something(value: Expr, change: Change) -> bool:
+    if value.kind in ("or", "binary"):
+        return value.kind == "binary" or _is_something(value.parts[-1], change)
+    if value.kind == "index":  # d.get(k) became d[k]
+        was = (event.expr for event in change.old.results if event.expr.value == "get")
+        return any(shape(old.parts[0]) == shape(value.parts[0]) for old in was if old.parts)
+    if value.kind == "call" and value.value in ("get", "getOrDefault", "orElse", "getattr", "next"):
+        return len(value.parts) > 1 and _is_something(value.parts[-1], change)
+    if value.kind == "call":
+        built = value.value[:1].isupper() or _NEVER_NULL_CALLS.fullmatch(value.value)
+        return bool(built) or type_of(value) != "?"
+    constant = value.kind in ("name", "attribute") and value.value.isupper()
+    return (
+        constant
+        or value.kind in ("new", "compare")
+        or "creation" in value.value
+        or type_of(value) != "?"
+    )
+
+
+def _passes_null_on(change: Change, before: list[Event]) -> bool:
+    """Tell whether a null check went because what is returned anyway is null in that case."""
+    tested = {p.text for event in before for g in event.conditions for p in g.expr.walk() if p.text}
+    for event in change.new.results:
+        value = event.expr
+        if _is_something(value, change) or value.kind == "index":
+            continue
+        arguments = value.parts[1:] if value.kind == "call" else ()
+        if not tested or value.text in tested or any(part.text in tested for part in arguments):
+            return True
+        if value.kind in ("name", "attribute") or not before[0].conditions:
+            return True
+    return False
