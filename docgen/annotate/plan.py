@@ -18,6 +18,7 @@ from docgen.source.policy import Policy
 from docgen.source.records import Outline
 from docgen.source.survey import Problem, survey
 from docgen.workspace import files
+from docgen.workspace.kinds import is_test
 from docgen.workspace.walk import Workspace
 
 # A new comment would double or displace what a person wrote, so not even PATH:LINE adds one.
@@ -87,6 +88,8 @@ def make_plan(workspace: Workspace, request: Request, report: Report, progress: 
 def _extract(asked: frozenset[str], source: SourceFile) -> _Extract:
     if source.outline.path in asked:
         source.validate()
+    elif source.outline.generated or is_test(source.outline.path):
+        return _Extract([], Counter())
     comments = list(documented(source))
     return _Extract(
         [example_of(source, *pair) for pair in comments], habits.tally(source, comments)

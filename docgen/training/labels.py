@@ -75,3 +75,14 @@ def with_subjects(rows: list[Row], corpus: Path, role: str) -> Iterator[tuple[Ro
             parsed = ParsedProject(project, corpus)
             for row in by_project[project.name]:
                 yield row, parsed.subject(row["path"], row["line"], warm=row["warm"])
+
+
+def sample_containers(project: ParsedProject, size: int, seed: int) -> list[Row]:
+    """Draw classes and Python modules, which `annotate` documents on request."""
+    outlines = list(project.outlines.values())
+    places = [(o.path, c.line) for o in outlines for c in o.classes if not c.exempt]
+    places += [(o.path, 0) for o in outlines if o.language == "python" and o.methods]
+    chosen = random.Random(seed).sample(places, size)
+    return [
+        {"project": project.project.name, "path": p, "line": n, "warm": True} for p, n in chosen
+    ]

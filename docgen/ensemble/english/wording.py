@@ -66,7 +66,8 @@ def spelled_out(identifier: str) -> tuple[str, ...]:
 
 def is_plural(word: str) -> bool:
     """Tell a plural noun by its ending."""
-    return len(word) > 2 and word.endswith("s") and not word.endswith(("ss", "us", "is", "ias"))
+    regular = len(word) > 2 and word.endswith("s") and not word.endswith(("ss", "us", "is", "ias"))
+    return regular or word in ("children", "criteria", "people")
 
 
 def is_adjective(word: str) -> bool:

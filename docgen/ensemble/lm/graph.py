@@ -4,43 +4,20 @@ import json
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import ml_dtypes  # noqa: F401  (teaches NumPy the bfloat16 that the checkpoints use)
 import numpy as np
 import onnx
-from numpy.typing import NDArray
-from onnx import TensorProto, helper
-from safetensors import safe_open
+from onnx import TensorProto, helper, numpy_helper
 
+from docgen.ensemble.lm.weights import BLOCK, Array, Weights
 from docgen.errors import DocgenError
 
 POSITIONS = 512  # more than the longest prompt and sentence
 
-_BLOCK = 64  # weights that share a scale; 32 is hardly more exact, and slower
-_PAGE = 1 << 16  # weights that start on a page are mapped, not copied
-
-Array = NDArray[Any]
-
-
-class _Weights:
-    """The checkpoint's tensors in float32, one at a time, with the adapter merged in."""
-
-    def __init__(self, checkpoint: Path, adapter: Path | None) -> None:
-        self._checkpoint = checkpoint / "model.safetensors"
-        self._lora: dict[str, Array] = {}
-        if adapter:
-            with safe_open(adapter, "numpy") as file:
-                self._lora = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-
-    def __getitem__(self, module: str) -> Array:
-        # Opened anew each time, so that the pages of earlier tensors leave the process.
-        with safe_open(self._checkpoint, "numpy") as file:
-            weight: Array = file.get_tensor(f"{module}.weight").astype(np.float32)
-        if (down := self._lora.get(f"{module}.lora_A.weight")) is not None:
-            up = self._lora[f"{module}.lora_B.weight"]
-            if (len(up), down.shape[1]) != weight.shape:
-                raise DocgenError("the preset's adapter was trained for another model")
-            weight += up.astype(np.float32) @ down.astype(np.float32)
-        return weight
+_PAGE = 1 << 12  # weights that start on a page are mapped, not copied
+# A normed, rotated stream is close to a standard normal, so one fixed step serves every token.
+# A step that depended on the batch would make a method's comment depend on its neighbours.
+_STEP = np.float32(4.5 / 127)
+_CONTRIBUTED = ("MatMulNBits", "MatMulIntegerToFloat", "GroupQueryAttention", "QuickGelu")
 
 
 class _Graph:
@@ -48,7 +25,10 @@ class _Graph:
 
     def __init__(self, data: BinaryIO) -> None:
         self.nodes: list[onnx.NodeProto] = []
-        self.constants: list[onnx.TensorProto] = []
+        self.constants = [
+            numpy_helper.from_array(np.array(_STEP), "step"),
+            numpy_helper.from_array(np.array(128, np.uint8), "zero"),
+        ]
         self._data = data
 
     def constant(self, array: Array) -> str:
@@ -72,24 +52,37 @@ class _Graph:
     ) -> str:
         """Add a node and return its first output; `more` names the others."""
         name = f"t{len(self.nodes)}"
-        domain = (
-            "com.microsoft" if kind in ("MatMulNBits", "GroupQueryAttention", "QuickGelu") else ""
-        )
+        domain = "com.microsoft" if kind in _CONTRIBUTED else ""
         self.nodes.append(
             helper.make_node(kind, inputs, [name, *more], domain=domain, **attributes)
         )
         return name
 
-    def linear(self, x: str, weight: Array) -> str:
-        """Multiply by `weight` [out, in], stored in 8 bits with a scale for each block."""
+    def normed(self, x: str, width: int, epsilon: float) -> str:
+        """Scale each position to unit root mean square, and round it to 8 bits."""
+        ones = self.constant(np.ones(width, np.float32))
+        unit = self.op("SimplifiedLayerNormalization", [x, ones], epsilon=epsilon, axis=-1)
+        return self.op("QuantizeLinear", [unit, "step", "zero"])
+
+    def integer_linear(self, normed: str, weight: Array) -> str:
+        """Multiply by `weight` [out, in] in integers throughout: over twice as fast as blocks."""
+        scales = np.maximum(np.maximum(weight.max(1), -weight.min(1)), 1e-12) / 127
+        weight /= scales[:, None]
+        levels = self.constant(np.rint(weight, out=weight).astype(np.int8).T)
+        return self.op(
+            "MatMulIntegerToFloat", [normed, levels, "step", self.constant(scales), "zero"]
+        )
+
+    def block_linear(self, x: str, weight: Array) -> str:
+        """Multiply by `weight` [out, in], with a scale for each block, as outliers require."""
         rows, columns = weight.shape
-        blocks = weight.reshape(rows, columns // _BLOCK, _BLOCK)
+        blocks = weight.reshape(rows, columns // BLOCK, BLOCK)
         scales = np.maximum(np.maximum(blocks.max(2), -blocks.min(2)), 1e-12) / 127
         levels = blocks / scales[..., None]
         levels += 128.5
         inputs = [x, self.constant(levels.astype(np.uint8)), self.constant(scales)]
         return self.op(
-            "MatMulNBits", inputs, K=columns, N=rows, bits=8, block_size=_BLOCK, accuracy_level=4
+            "MatMulNBits", inputs, K=columns, N=rows, bits=8, block_size=BLOCK, accuracy_level=4
         )
 
 
@@ -100,12 +93,12 @@ def build(checkpoint: Path, adapter: Path | None, folder: Path) -> None:
     to return logits for, and per layer a key and a value cache, which it extends in place.
     """
     config = json.loads((checkpoint / "config.json").read_text("utf-8"))
-    if config.get("model_type") != "llama" or config["hidden_size"] % _BLOCK:
+    if config.get("model_type") != "llama" or config["hidden_size"] % BLOCK:
         raise DocgenError(f"{checkpoint} is not a Llama-style model such as SmolLM2")
-    weights = _Weights(checkpoint, adapter)
+    weights = Weights(checkpoint, adapter, config["hidden_size"])
     head = config["hidden_size"] // config["num_attention_heads"]
     layers, heads = config["num_hidden_layers"], config["num_key_value_heads"]
-    np.save(folder / "embeddings.npy", weights["model.embed_tokens"].astype(np.float16))
+    np.save(folder / "embeddings.npy", weights.embeddings().astype(np.float16))
     (folder / "shape.json").write_text(json.dumps([layers, heads, head]), "utf-8")
     with (folder / "weights.bin").open("wb") as data:
         graph = _Graph(data)
@@ -133,21 +126,16 @@ def build(checkpoint: Path, adapter: Path | None, folder: Path) -> None:
     (folder / "model.onnx").write_bytes(model.SerializeToString())
 
 
-def _decoder(graph: _Graph, weights: _Weights, config: dict[str, Any], head: int) -> None:
-    def normed(x: str, module: str) -> str:
-        scale = graph.constant(weights[module])
-        return graph.op(
-            "SimplifiedLayerNormalization", [x, scale], epsilon=config["rms_norm_eps"], axis=-1
-        )
-
+def _decoder(graph: _Graph, weights: Weights, config: dict[str, Any], head: int) -> None:
+    norm = config["hidden_size"], config["rms_norm_eps"]
     theta = config.get("rope_theta") or config["rope_parameters"]["rope_theta"]
     angles = np.outer(np.arange(POSITIONS), theta ** (-np.arange(0, head, 2) / head))
     rotary = [graph.constant(turn(angles).astype(np.float32)) for turn in (np.cos, np.sin)]
     x = "embeddings"  # [batch, length, width]
     for layer in range(config["num_hidden_layers"]):
         at, caches = f"model.layers.{layer}", (f"key{layer}", f"value{layer}")
-        qkv = np.concatenate([weights[f"{at}.self_attn.{part}_proj"] for part in "qkv"])
-        packed = graph.linear(normed(x, f"{at}.input_layernorm"), qkv)
+        qkv = weights.reading(f"{at}.input_layernorm", *(f"{at}.self_attn.{p}_proj" for p in "qkv"))
+        packed = graph.integer_linear(graph.normed(x, *norm), qkv)
         attended = graph.op(
             "GroupQueryAttention",
             [packed, "", "", *(f"past_{name}" for name in caches), "last", "longest", *rotary],
@@ -158,11 +146,18 @@ def _decoder(graph: _Graph, weights: _Weights, config: dict[str, Any], head: int
         )
         if layer == config["num_hidden_layers"] - 1:  # from here on: [batch, kept, width]
             x, attended = (graph.op("Gather", [t, "keep"], axis=1) for t in (x, attended))
-        x = graph.op("Add", [x, graph.linear(attended, weights[f"{at}.self_attn.o_proj"])])
-        h = normed(x, f"{at}.post_attention_layernorm")
-        gate = graph.op("QuickGelu", [graph.linear(h, weights[f"{at}.mlp.gate_proj"])], alpha=1.0)
-        h = graph.op("Mul", [gate, graph.linear(h, weights[f"{at}.mlp.up_proj"])])
-        x = graph.op("Add", [x, graph.linear(h, weights[f"{at}.mlp.down_proj"])])
-    output = weights["model.embed_tokens" if config.get("tie_word_embeddings") else "lm_head"]
-    graph.linear(normed(x, "model.norm"), output)
+        x = graph.op(
+            "Add", [x, graph.block_linear(attended, weights.writing(f"{at}.self_attn.o_proj"))]
+        )
+        h = graph.normed(x, *norm)
+        gate, up = (
+            graph.integer_linear(
+                h, weights.reading(f"{at}.post_attention_layernorm", f"{at}.mlp.{part}_proj")
+            )
+            for part in ("gate", "up")
+        )
+        h = graph.op("Mul", [graph.op("QuickGelu", [gate], alpha=1.0), up])  # SwiGLU
+        x = graph.op("Add", [x, graph.block_linear(h, weights.writing(f"{at}.mlp.down_proj"))])
+    output = "model.embed_tokens" if config.get("tie_word_embeddings") else "lm_head"
+    graph.integer_linear(graph.normed(x, *norm), weights.reading("model.norm", output))
     graph.nodes[-1].output[0] = "logits"

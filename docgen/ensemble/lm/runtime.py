@@ -34,6 +34,8 @@ class Runtime:
         options.intra_op_num_threads = threads
         options.log_severity_level = 4  # an error is raised as well as logged
         options.enable_mem_pattern = False  # every prompt has another length
+        # Without this, x86 processors that lack VNNI overflow in 8-bit products, silently.
+        options.add_session_config_entry("session.x64quantprecision", "1")
         self._session = onnxruntime.InferenceSession(
             folder / "model.onnx", options, ["CPUExecutionProvider"]
         )

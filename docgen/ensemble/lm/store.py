@@ -34,19 +34,26 @@ def checkpoint(source: ModelSource, progress: Progress) -> Path:
     if Path(source.model).is_absolute():
         return Path(source.model)
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    import huggingface_hub as hub
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     bar = _download_bar(f"Downloading {source.model}", progress)
     try:
         for name in _FILES:
-            file = try_to_load_from_cache(source.model, name, revision=source.revision)
+            file = hub.try_to_load_from_cache(source.model, name, revision=source.revision)
             if not isinstance(file, str):
-                file = hf_hub_download(source.model, name, revision=source.revision, tqdm_class=bar)
+                # Offline this fails at once, where the download would retry for half a minute.
+                hub.get_hf_file_metadata(
+                    hub.hf_hub_url(source.model, name, revision=source.revision)
+                )
+                file = hub.hf_hub_download(
+                    source.model, name, revision=source.revision, tqdm_class=bar
+                )
     except Exception as error:  # the client lets its HTTP library's own errors through
+        cause = str(error).partition("\n")[0] or type(error).__name__
         raise DocgenError(
-            f"cannot download {source.model} from huggingface.co ({type(error).__name__}). "
-            "Connect once and run again, or use `--ensemble lite`, which needs no download"
+            f"cannot download {source.model} from huggingface.co ({cause}). "
+            "Run again when that is mended, or use `--ensemble lite`, which needs no download"
         ) from error
     return Path(str(file)).parent
 

@@ -1,0 +1,213 @@
+"""The ONNX Runtime path, on a tiny seeded model, and its download from a local hub."""
+
+import hashlib
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import numpy as np
+import pytest
+from helpers import docstrings, subject
+from tiny_model import write_checkpoint, write_preset
+
+from docgen.ensemble import presets
+from docgen.ensemble.lm import graph, member, prompt, store
+from docgen.ensemble.lm.cache import Continuation
+from docgen.ensemble.lm.runtime import Runtime
+from docgen.ensemble.lm.vocabulary import Vocabulary
+from docgen.errors import DocgenError
+
+PROMPTS = [
+    tuple(text.encode()) for text in ("def f():", "class Basket: pass", "x = [1, 2, 3] * 4 + y")
+]
+CUES = [list(b" A"), list(b" Bcd")]
+ONE = "def load_config(path):\n    return open(path).read()\n"
+
+
+@pytest.fixture(scope="module")
+def checkpoint(tmp_path_factory):
+    return write_checkpoint(tmp_path_factory.mktemp("tiny"))
+
+
+@pytest.fixture
+def prepared(checkpoint):
+    return store.prepared(store.ModelSource(str(checkpoint)), lambda *_: None)
+
+
+def language_model(checkpoint, *, reuse=True):
+    return member.LanguageModel(store.ModelSource(str(checkpoint)), lambda *_: None, reuse=reuse)
+
+
+def test_a_batch_gives_what_each_row_gives_alone(prepared):
+    runtime, ends = Runtime(prepared), lambda token: token % 5 == 0
+    together = runtime.generate(PROMPTS, CUES, ends, 12)
+    alone = [[runtime.generate([p], [cue], ends, 12)[0][0] for cue in CUES] for p in PROMPTS]
+    assert len({len(fork.ids) for forks in together for fork in forks}) > 1
+    for batched, single in zip(sum(together, []), sum(alone, []), strict=True):  # noqa: RUF017
+        assert batched.ids == single.ids
+        assert batched.log_probabilities == pytest.approx(single.log_probabilities, abs=0.05)
+
+
+def test_it_agrees_with_transformers(checkpoint, prepared):
+    torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
+    reference = transformers.AutoModelForCausalLM.from_pretrained(checkpoint, dtype=torch.float32)
+    errors = []
+    for ids, (written,) in zip(
+        PROMPTS, Runtime(prepared).generate(PROMPTS, CUES[:1], lambda _: False, 10), strict=True
+    ):
+        whole = torch.tensor([[*ids, *CUES[0], *written.ids[:-1]]])
+        exact = reference(whole).logits[0, -10:].log_softmax(-1).detach().numpy()
+        assert (exact.max(1) - exact[range(10), written.ids]).max() < 0.3
+        errors += list(np.abs(exact[range(10), written.ids] - written.log_probabilities))
+    assert np.mean(errors) < 0.08
+
+
+def test_the_longest_prompt_fits_the_graph(checkpoint):
+    code = "def f(x):\n" + "    x = g(x)\n" * 5000 + "    return the_end"
+    long = subject(code)._replace(owner_summary="word" * 900)
+    vocabulary = Vocabulary(checkpoint)
+    ids = prompt.prompt_ids(long, vocabulary)
+    assert len(ids) + 10 + member.LONGEST_SENTENCE < graph.POSITIONS
+    assert vocabulary.decode(ids).endswith("return the_end\n#")
+
+
+@pytest.mark.parametrize(
+    ("written", "sentences"),
+    [
+        (" Read the row.\n", ["Read the row."]),
+        (" Read it, or fail.\n", ["Read it, or fail.", "Read it."]),
+        (" Read a, b and c.\n", ["Read a, b and c."]),
+        (" Read it, trying again and", ["Read it."]),
+        (' Read """ it.\n', []),
+        ("\n", []),
+    ],
+)
+def test_only_whole_sentences_become_candidates(checkpoint, monkeypatch, written, sentences):
+    fork = Continuation(list(written.encode()), [-0.5] * len(written))
+    monkeypatch.setattr(Runtime, "generate", lambda *_: [[fork]])
+    assert [c.text for c in language_model(checkpoint).propose([subject(ONE)])[0]] == sentences
+
+
+def test_output_is_generated_once_and_a_damaged_cache_is_rebuilt(checkpoint, prepared, monkeypatch):
+    runs, generate = [], Runtime.generate
+    monkeypatch.setattr(Runtime, "generate", lambda *a: runs.append(1) or generate(*a))
+
+    def count_after_a_run(**options):
+        language_model(checkpoint, **options).propose([subject(ONE)])
+        return len(runs)
+
+    assert [count_after_a_run(), count_after_a_run(), count_after_a_run(reuse=False)] == [1, 1, 2]
+    assert b"load_config" not in (prepared / "generated.sqlite").read_bytes()
+    (prepared / "generated.sqlite").write_bytes(b"not a database" * 99)
+    assert [count_after_a_run(), count_after_a_run()] == [3, 3]
+    (prepared / "weights.bin").write_bytes(b"cut short")
+    assert [count_after_a_run(), count_after_a_run()] == [4, 4]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "the key 'members' is missing"),
+        ("[[members]]\nkind = 'oracle'", "unknown kind 'oracle'"),
+        ("[[members]]\nkind = 'grammar'\ncolour = 1", "unknown key 'colour'"),
+        ("[[members]]\nkind = 'model'\nmodel = 'a/b'\nadapter = 'gone'", "no file 'gone'"),
+        ("format = 2\nmembers = []", "upgrade docgen"),
+    ],
+)
+def test_a_faulty_preset_is_explained(folder, text, message):
+    folder.write("mine.toml", text)
+    with pytest.raises(DocgenError, match=message):
+        presets.load("mine.toml", folder.path)
+
+
+@pytest.fixture
+def hub(checkpoint):
+    """Serve the checkpoint on loopback the way that the hub's client expects."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            server.requests.append(self.path)
+            file = checkpoint / self.path.rpartition("/")[2]
+            content = file.read_bytes() if file.is_file() else b""
+            self.send_response(200 if content else 404)
+            self.send_header("X-Repo-Commit", "a" * 40)
+            self.send_header("ETag", hashlib.sha256(content).hexdigest())
+            self.send_header("Content-Length", str(len(content)))
+            self.end_headers()
+            return content
+
+        def do_GET(self):
+            self.wfile.write(self.do_HEAD())
+
+        def log_message(self, *_):
+            pass
+
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server.requests = []
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    yield server
+    server.shutdown()
+    server.server_close()
+
+
+def run_against(port, folder, *arguments, prefix=()):
+    settings = {
+        "HF_ENDPOINT": f"http://127.0.0.1:{port}",
+        "HF_HOME": str(folder.path.parent / "hf"),
+    }
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith(("HF_", "ORT_"))}
+    command = [*prefix, sys.executable, "-m", "docgen", *arguments]
+    return subprocess.run(
+        command, env=inherited | settings, capture_output=True, text=True, check=False
+    )
+
+
+def test_after_the_download_no_connection_is_tried(folder, hub, monkeypatch):
+    write_preset(folder.path / "tiny.toml", "someone/tiny")
+    folder.write("a.py", ONE)
+    assert (
+        run_against(
+            hub.server_port, folder, "model", "download", "--ensemble", "tiny.toml"
+        ).returncode
+        == 0
+    )
+    assert "/someone/tiny/resolve/main/model.safetensors" in hub.requests
+    hub.requests.clear()
+    monkeypatch.setenv("DOCGEN_CACHE_DIR", str(folder.path.parent / "empty"))
+    trace = folder.path.parent / "trace"
+    traced = (
+        ["strace", "-f", "-e", "trace=socket,connect", "-o", trace]
+        if shutil.which("strace")
+        else []
+    )
+    annotate = "annotate", "--ensemble", "tiny.toml", "--min-confidence", "0"
+    assert run_against(hub.server_port, folder, *annotate, prefix=traced).returncode == 0
+    assert docstrings(folder.read("a.py"))["load_config"]
+    assert hub.requests == []
+    assert not traced or "AF_INET" not in trace.read_text()
+
+
+def test_offline_with_no_model_the_error_names_lite(folder):
+    folder.write("a.py", ONE)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        result = run_against(closed.getsockname()[1], folder, "annotate")
+    assert (result.returncode, folder.read("a.py")) == (2, ONE)
+    assert "--ensemble lite" in result.stderr and "Traceback" not in result.stderr
+
+
+@pytest.mark.skipif(not os.environ.get("DOCGEN_TEST_HUB"), reason="downloads 0.7 GB")
+def test_the_standard_ensemble_with_networking_off(folder, docgen):
+    folder.write("a.py", "def norm(s):\n    return s.strip().lower()\n")
+    assert docgen("model", "download").status == 0
+    can_isolate = subprocess.run(["unshare", "-rn", "true"], check=False).returncode == 0
+    command = [sys.executable, "-m", "docgen", "annotate", "--min-confidence", "0", "--verbose"]
+    done = subprocess.run(
+        ["unshare", "-rn"] * can_isolate + command, capture_output=True, text=True, check=True
+    )
+    assert "(model, " in done.stdout
+    assert "lower" in docstrings(folder.read("a.py"))["norm"]
