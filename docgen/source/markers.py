@@ -25,6 +25,8 @@ _STAMP = rb"""(?mx)
     | \bcode\ (?:is|was|has\ been)\ (?:auto-?|automatically\ )?generated\b
     | \bgenerated\ by[:\ ]\ *(?:javacc|jjtree|antlr|django|the\ protocol\ buffer|thrift)"""
 _STATEMENT = rb"""(?x) (?<![\w`{])@generated\b
+    | \bgenerated\ by\ (?:the\ )?(?:openapi\ generator|swagger\ code)
+    | \bdo\ not\ edit\ (?:the|this)\ (?:class|file)\ (?:manually|by\ hand)
     | \bthis\ (?:file|source|source\ (?:file|code))\ (?:is|was|has\ been)\ generated\b
     | \bthis\ (?:file|source|source\ (?:file|code)|code|module|class)\ (?:is|was|has\ been)
       \ (?:(?:auto[-\ ]?|automatically\ |machine[-\ ])generated|generated\ automatically)\b"""
@@ -37,8 +39,9 @@ def is_generated(data: bytes, first_definition: int) -> bool:
         return False
     banner, preamble = (re.match(pattern, head) for pattern in (_BANNER, _PREAMBLE))
     assert banner and preamble, "both patterns match the empty string"
-    describes_a_class = banner[0].rstrip().endswith(b"*/") and b"package " in banner[0]
-    stamped = banner[0].rpartition(b"/**")[0] or banner[0] if describes_a_class else banner[0]
+    stamped = banner[0]
+    if stamped == head and head.rstrip().endswith(b"*/") and b"/**" in head:
+        stamped = head.rpartition(b"/**")[0]  # that comment describes the class
     unwrapped = re.sub(rb"\s*[\r\n][\s*#/]*", b" ", preamble[0])
     return bool(re.search(_STAMP, stamped) or re.search(_STATEMENT, unwrapped))
 

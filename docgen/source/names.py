@@ -45,6 +45,10 @@ class Names:
         # `import helpers` gives a name without a dot.
         return self._absolute(user, dotted) if (dotted, dotted) in user.imports else None
 
+    def is_own(self, package: str) -> bool:
+        """Tell whether a Python package or module of this name is part of the project."""
+        return ("python", package) in self._modules
+
     def _absolute(self, user: Outline, dotted: str) -> Found | None:
         key = user.language, user.path.rpartition("/")[0], dotted
         if key not in self._found:

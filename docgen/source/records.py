@@ -76,6 +76,7 @@ class Outline(NamedTuple):
     docs_read: frozenset[str] = frozenset()  # imported names whose docstring it reads
     doc_readers: frozenset[str] = frozenset()  # its definitions that read a docstring
     imports: tuple[tuple[str, str], ...] = ()  # each name and what it stands for; `a.*` for all
+    handed_over: tuple[tuple[str, str], ...] = ()  # callee and argument of its top-level calls
     exempt: str = ""  # why the file itself shows that it needs no module comment, or ""
 
 

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from pathlib import Path
 
 from docgen import settings
@@ -147,14 +147,22 @@ def _tracked(folder: Path, context: str) -> list[_Entry] | None:
     environments = tuple(name.removesuffix("pyvenv.cfg") for name in markers)
     names = [name for name in listed if _is_own_source(context + name)]
     foreign = git.marked_foreign(folder, names) if names else set()
+    # Git still lists the files of a tracked folder that has become a link, beside the link itself.
+    links = _folders_of(names).intersection(listed)
+    passed_over = (*environments, *(f"{name}/" for name in links if (folder / name).is_symlink()))
     found = []
     for name in names:
-        if name not in foreign and not name.startswith(environments):
+        if name not in foreign and not name.startswith(passed_over):
             with suppress(FileNotFoundError, NotADirectoryError):  # deleted, or not checked out
                 mode = os.lstat(f"{folder}/{name}").st_mode
                 if stat.S_ISREG(mode) or stat.S_ISLNK(mode):
                     found.append((name, stat.S_ISLNK(mode)))
     return found
+
+
+def _folders_of(names: list[str]) -> set[str]:
+    nearest = {name.rpartition("/")[0] for name in names}
+    return {folder for name in nearest for folder in accumulate(name.split("/"), "{}/{}".format)}
 
 
 def _walked(folder: Path, context: str) -> Iterator[_Entry]:

@@ -12,12 +12,16 @@ from docgen.source.trees import blank, first_error
 
 _PARSER = Parser(Language(tree_sitter_java.language()))
 _ANNOTATIONS = rb"(?:@[\w.]+(?:\([^()]*\))?\s*){1,8}"
-# Valid Java that the grammar lacks. Blanking it loses nothing that docgen reads.
-_UNSUPPORTED = re.compile(
-    rb"%b(?=\.\.\.)|(?<=\| )%b|(?<=[\w>]\.)%b|(?<=case )final\b|\x1a\s*\Z" % ((_ANNOTATIONS,) * 3)
+# Valid Java that the grammar lacks. Few files have any, so these are compiled when needed.
+# Blanking it loses nothing that docgen reads.
+_UNSUPPORTED = rb"%b(?=\.\.\.)|(?<=\| )%b|(?<=[\w>]\.)%b|(?<=import )module(?= \w)|\x1a\s*\Z" % (
+    (_ANNOTATIONS,) * 3
 )
-_PATTERN = re.compile(rb"\b(?:case|instanceof)\s[^;{}]{1,400}?(?:->|[;{}])")
-_QUALIFIER = re.compile(rb"\b(?:\w+\.)+(?=[A-Z]\w*(?:<[^()]*>)?\()")
+# A digit can take the place of these: the underscores of `1__0`, and an escape in a name.
+_UNSUPPORTED_IN_WORDS = rb"(?<=\d)__+(?=\d)|(?<=\w)\\(?=u[0-9a-fA-F]{4})"
+_LATE_CONSTRUCTOR_CALL = rb"([;}]\s*(?://.*\s*)*(?:supe|thi))[rs](?=\()"
+_PATTERN = rb"\b(case|instanceof)(?=(\s[^;{}]{1,400}?)(?:->|[;{}]))"
+_IN_A_PATTERN = rb"\b(?:\w+\.)+(?=[A-Z]\w*(?:<[^()]*>)?\()|\bfinal\b|%b" % _ANNOTATIONS
 
 
 def decode(raw: bytes) -> Text:
@@ -32,13 +36,32 @@ def parse(text: Text) -> Node:
     """Return a tree without errors, or raise FileProblem with the line at fault."""
     root = _PARSER.parse(text.for_parser).root_node
     if root.has_error:
-        root = _PARSER.parse(_simplified(text.for_parser)).root_node
+        root = _PARSER.parse(_simplified(text.for_parser, root)).root_node
     if root.has_error:
         raise FileProblem(f"cannot parse line {text.line_of(first_error(root))} as Java")
     return root
 
 
-def _simplified(data: bytes) -> bytes:
-    """Blank type annotations in rare places, and the qualifiers of record patterns."""
-    data = _UNSUPPORTED.sub(blank, data)
-    return _PATTERN.sub(lambda pattern: _QUALIFIER.sub(blank, pattern[0]), data)
+def _simplified(data: bytes, root: Node) -> bytes:
+    """Rewrite what the grammar lacks as something that it has, with every offset kept."""
+    data = re.sub(_UNSUPPORTED, blank, data)
+    data = re.sub(_UNSUPPORTED_IN_WORDS, lambda found: b"0" * len(found[0]), data)
+    simple = bytearray(re.sub(_LATE_CONSTRUCTOR_CALL, rb"\1_", data))
+    for found in re.finditer(_PATTERN, data):
+        node = root.descendant_for_byte_range(*found.span(1))
+        if node and node.byte_range == found.span(1):  # and so not in a comment or a string
+            pattern = re.sub(_IN_A_PATTERN, blank, found[2])
+            several = found[1] == b"case" and re.search(rb"\b_\b|\(\)", pattern)
+            simple[slice(*found.span(2))] = _first_pattern(pattern) if several else pattern
+    return bytes(simple)
+
+
+def _first_pattern(label: bytes) -> bytes:
+    """Blank all but the first pattern of `case A _, B _`. None of them binds a name."""
+    depth = 0
+    end = found.start() if (found := re.search(rb"\bwhen\b|:|\Z", label)) else 0
+    for offset, byte in enumerate(label[:end]):
+        depth += (byte in b"(<") - (byte in b")>")
+        if byte in b"," and not depth:
+            return label[:offset].ljust(end) + label[end:]
+    return label

@@ -1,7 +1,7 @@
 """The places where a Python file reads or writes a docstring, or hands a function to a reader."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -13,9 +13,13 @@ from docgen.source.trees import descend, operands, text_of
 
 _DOC = re.compile(rb"doc(?:(?<=__doc)__|(?<=getdoc)\()")
 _CALLS = [re.compile(hint) for hint in (rb"\)\(", *frameworks.REGISTRAR_HINTS)]
+_FORMATTED = re.compile(rb"\s*(%|\.format)")
 _DOTTED = re.compile(r"[\w.]+")
-_COLLECTIONS = ("argument_list", "list", "tuple", "set", "expression_list")
-_TYPE_TESTS = ("isinstance", "issubclass", "cast", "super", "getattr", "hasattr", "len")
+_COLLECTIONS = ("list", "tuple", "set", "expression_list")
+_STORING = frozenset(
+    "append add insert register setdefault set_defaults update dict partial setattr".split()
+)
+_TOP_LEVEL_CALL = re.compile(rb"\n([a-zA-Z_][\w.]*+)\(")
 
 
 class Use(NamedTuple):
@@ -23,7 +27,7 @@ class Use(NamedTuple):
 
     kind: str  # read, format (its text is a template), write, register or launch
     subject: str  # whose docstring, as written; "" for that of the enclosing class or module
-    node: Node
+    offset: int
 
 
 def uses(text: Text, root: Node, imports: Imports) -> Iterator[Use]:
@@ -40,21 +44,28 @@ def uses(text: Text, root: Node, imports: Imports) -> Iterator[Use]:
             yield from _handed_over(node, text, imports, launchers) if node else ()
 
 
-def values(root: Node, text: Text) -> Iterator[str]:
-    """Yield the dotted names that are passed or stored, as opposed to called."""
+def values(root: Node, text: Text, keepers: Container[str] = ()) -> Iterator[str]:
+    """Yield the dotted names that are stored, or passed to a collection or one of `keepers`."""
     for node in descend(root):
-        if node.type in _COLLECTIONS:
-            callee = text_of(node.prev_sibling, text) if node.type == "argument_list" else ""
-            is_base_list = callee and node.parent and node.parent.type != "call"
-            items = [] if is_base_list or callee in _TYPE_TESTS else node.named_children
-        elif node.type in ("keyword_argument", "pair"):
+        items = node.named_children if node.type in _COLLECTIONS else []
+        if node.type == "pair":
             items = node.children_by_field_name("value")
         elif node.type == "assignment" and node.children[0].type in ("subscript", "attribute"):
             items = node.children_by_field_name("right")
-        else:
-            continue
-        names = (text_of(n, text) for n in items if n.type in ("identifier", "attribute"))
-        yield from filter(_DOTTED.fullmatch, names)
+        elif node.type == "call":
+            function = node.children[0]
+            last = function.children[-1] if function.type == "attribute" else function
+            callee = text_of(last, text) if last.type == "identifier" else ""
+            items = _arguments(node) if callee in keepers or callee in _STORING else []
+        yield from _names(items, text)
+
+
+def top_level_calls(text: Text, root: Node) -> Iterator[tuple[str, str]]:
+    """Yield the callee and each named argument of statements such as `register(build)`."""
+    for found in _TOP_LEVEL_CALL.finditer(text.data):
+        node = root.named_descendant_for_byte_range(found.start(1), found.end())
+        if node and node.type == "call":
+            yield from ((found[1].decode(), name) for name in _names(_arguments(node), text))
 
 
 def _direct(node: Node, text: Text) -> Use | None:
@@ -70,8 +81,10 @@ def _direct(node: Node, text: Text) -> Use | None:
     if word == "getdoc":
         call = whole.parent
         given = operands(call.child_by_field_name("arguments")) if call else []
-        return Use("read", text_of(given[0], text), whole) if given else None
-    return Use(_kind(whole, text), subject, whole)
+        return Use("read", text_of(given[0], text), whole.start_byte) if given else None
+    if parent.type == "keyword_argument" and parent.children[0] == node:
+        return Use("write", "?", node.start_byte)
+    return Use(_kind(whole, text), subject, whole.start_byte)
 
 
 def _by_name(string: Node, text: Text) -> Use | None:
@@ -80,24 +93,37 @@ def _by_name(string: Node, text: Text) -> Use | None:
     callee = text_of(call.child_by_field_name("function"), text) if call else ""
     if call and callee in ("getattr", "setattr"):
         kind = "read" if callee == "getattr" else "write"
-        return Use(kind, text_of(operands(holder)[0], text), call)
+        return Use(kind, text_of(operands(holder)[0], text), call.start_byte)
     is_key = holder and holder.type in ("pair", "subscript")
-    return Use("write", "?", string) if is_key else None
+    return Use("write", "?", string.start_byte) if is_key else None
 
 
 def _kind(node: Node, text: Text) -> str:
+    if _FORMATTED.match(text.data, node.end_byte):
+        return "format"
     holder = node.parent
-    if holder and holder.children[0] == node:
-        if holder.type in ("assignment", "keyword_argument"):
-            return "write" if holder.type == "assignment" else "keyword"
-        if re.match(r"\s*(%|\.format)", text.slice(node.end_byte, holder.end_byte)):
-            return "format"
-    return "read"
+    is_target = holder and holder.type == "assignment" and holder.children[0] == node
+    return "write" if is_target else "read"
+
+
+def _arguments(call: Node) -> list[Node]:
+    given = operands(call.children[-1]) if call.children[-1].type == "argument_list" else []
+    return [node.children[-1] if node.type == "keyword_argument" else node for node in given]
+
+
+def _given(call: Node, text: Text) -> list[str]:
+    """Return the names among a call's arguments, and in the collections among them."""
+    return [*_names(_arguments(call), text), *values(call.children[-1], text)]
+
+
+def _names(nodes: list[Node], text: Text) -> Iterator[str]:
+    written = (text_of(node, text) for node in nodes if node.type in ("identifier", "attribute"))
+    return filter(_DOTTED.fullmatch, written)
 
 
 def _handed_over(node: Node, text: Text, imports: Imports, launchers: list[str]) -> Iterator[Use]:
     if node.type == "keyword_argument" and text_of(node.children[0], text) == "tools":
-        yield from (Use("register", name, node) for name in values(node, text))
+        yield from (Use("register", name, node.start_byte) for name in values(node, text))
     if node.type != "call":
         return
     function, arguments = node.children[0], node.children[-1]
@@ -110,7 +136,7 @@ def _handed_over(node: Node, text: Text, imports: Imports, launchers: list[str])
         for launcher in launchers:
             if last in frameworks.LAUNCHERS[launcher] and (launcher in package or "_" in last):
                 given = [text_of(n, text).partition("(")[0] for n in operands(arguments)[:1]]
-                names = [*given, *values(arguments, text)] or [""]
-                yield from (Use("launch", name, node) for name in names)
+                names = [*given, *_given(node, text)] or [""]
+                yield from (Use("launch", name, node.start_byte) for name in names)
     if registers:
-        yield from (Use("register", name, node) for name in values(arguments, text))
+        yield from (Use("register", name, node.start_byte) for name in _given(node, text))

@@ -18,10 +18,16 @@ class Readers:
         self._outlines = [outline for outline in outlines if outline.language == "python"]
         self._hierarchy = hierarchy
         self._find = hierarchy.names.find
+        self._readers = {
+            name.rpartition(".")[2] for outline in self._outlines for name in outline.doc_readers
+        } - {"__init__", "__call__"}
         self._read = {
             (found.outline.path, found.name)
             for outline in self._outlines
-            for name in outline.docs_read
+            for name in (
+                *outline.docs_read,
+                *(name for callee, name in outline.handed_over if self._is_reader(outline, callee)),
+            )
             if (found := self._find(outline, name))
         }
         classes = (definition for outline in self._outlines for definition in outline.classes)
@@ -30,9 +36,6 @@ class Readers:
             *{p for c in classes for p in c.reads_docs_of},
         )
         self._read_files = {path for path, _ in self._read}
-        self._readers = {
-            name.rpartition(".")[2] for outline in self._outlines for name in outline.doc_readers
-        } - {"__init__", "__call__"}
 
     def of_method(self, outline: Outline, method: Method, owner: Located | None) -> str:
         """Judge a function, or a method of `owner`."""
@@ -74,15 +77,16 @@ class Readers:
         )
 
     def _has_reading_decorator(self, outline: Outline, definition: Method | Class) -> bool:
-        for decorator in definition.decorators:
-            if decorator.rpartition(".")[2] in self._readers:
-                found = self._find(outline, decorator)
-                if not found:  # a method of some object, unless it is a library's
-                    if decorator.partition(".")[0] not in _packages(outline):
-                        return True
-                elif found.name in found.outline.doc_readers or "." in found.name:
-                    return True
-        return False
+        return any(self._is_reader(outline, decorator) for decorator in definition.decorators)
+
+    def _is_reader(self, outline: Outline, callee: str) -> bool:
+        """Tell whether a name is that of a function of the project that reads a docstring."""
+        if callee.rpartition(".")[2] not in self._readers:
+            return False
+        if found := self._find(outline, callee):
+            return found.name in found.outline.doc_readers or "." in found.name
+        first = callee.partition(".")[0]  # an object whose class is unknown, or else a library
+        return first not in _packages(outline) or self._hierarchy.names.is_own(first)
 
     @cached_property
     def _in_schemas(self) -> set[tuple[str, str]]:

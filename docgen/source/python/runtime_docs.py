@@ -5,6 +5,8 @@ This is what one file shows. `readers.py` follows what reaches into other files.
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import accumulate
 
 from tree_sitter import Node
 
@@ -28,11 +30,27 @@ _DOTTED = re.compile(r"[\w.]+")
 
 def mark(outline: Outline, text: Text, root: Node, imports: Imports) -> Outline:
     """Exempt the definitions whose docstring this file reads, and list what it reads in others."""
+    if calls := [*doc_uses.top_level_calls(text, root)]:
+        handed = tuple((imports.resolve(callee), imports.resolve(name)) for callee, name in calls)
+        outline = outline._replace(handed_over=handed)
     marks = _Marks(outline, text, imports)
     marks.from_frameworks()
     if uses := list(doc_uses.uses(text, root, imports)):
         marks.from_uses(uses, root)
     return marks.applied()
+
+
+def _placed(
+    uses: list[Use], definitions: list[Method | Class]
+) -> Iterator[tuple[Use, list[Method | Class]]]:
+    """Yield each use with the definitions that hold it, the innermost first."""
+    waiting = sorted(definitions, key=lambda definition: -definition.start)
+    entered: list[Method | Class] = []
+    for use in sorted(uses, key=lambda use: use.offset):
+        while waiting and waiting[-1].start <= use.offset:
+            entered.append(waiting.pop())
+        entered = [definition for definition in entered if definition.end > use.offset]
+        yield use, entered[::-1]
 
 
 class _Marks:
@@ -43,7 +61,6 @@ class _Marks:
         self.prefixes: dict[str, set[str]] = defaultdict(set)  # by class; "" is the module
         self.foreign: set[str] = set()
         self.readers: set[str] = set()
-        self._by_start: dict[int, Method | Class] = {}
         self._by_name: dict[str, Method | Class] = {}
 
     def from_frameworks(self) -> None:
@@ -65,9 +82,8 @@ class _Marks:
     def from_uses(self, uses: list[Use], root: Node) -> None:
         """Mark the subjects of the uses, and the functions that a variable among them may hold."""
         definitions: list[Method | Class] = [*self.outline.methods, *self.outline.classes]
-        self._by_start = {definition.start: definition for definition in definitions}
         self._by_name = {definition.name: definition for definition in definitions}
-        placed = [(use, self._enclosing(use.node)) for use in uses if use.kind != "keyword"]
+        placed = list(_placed(uses, definitions))
         # Code that writes docstrings reads others only to pass them on, as a wrapper does.
         copiers = {around[0].name for use, around in placed if use.kind == "write" and around}
         unknown = []
@@ -108,16 +124,6 @@ class _Marks:
             doc_readers=frozenset(self.readers),
         )
 
-    def _enclosing(self, node: Node) -> list[Method | Class]:
-        """Return the definitions that hold a node, the innermost first."""
-        found: list[Method | Class] = []
-        while parent := node.parent:
-            if parent.type.endswith("_definition") and node.type != "decorator":
-                definition = self._by_start.get(parent.start_byte)
-                found += [definition] if definition else []
-            node = parent
-        return found
-
     def _mark_subject(self, use: Use, around: list[Method | Class], copies: bool) -> bool:
         """Mark the definition that a use names; False if it names a variable instead."""
         owner = next((d.name for d in around if isinstance(d, Class)), "")
@@ -126,7 +132,7 @@ class _Marks:
         if not use.subject or _OWN_MODULE.fullmatch(use.subject):
             in_class_body = not use.subject and around and isinstance(around[0], Class)
             self.reasons.setdefault(owner if in_class_body else "", READ_AT_RUN_TIME)
-            if use.kind != "write":
+            if use.kind != "write" and not (in_class_body and around[0].doc):
                 self.reasons.setdefault("", READ_AT_RUN_TIME)
             return True
         if owner and _OWN_CLASS.fullmatch(use.subject):
@@ -149,8 +155,9 @@ class _Marks:
         return True
 
     def _is_imported(self, name: str) -> bool:
-        names = self.imports.names
-        return name.partition(".")[0] in names or any(name.startswith(f"{n}.") for n in names)
+        return any(
+            part in self.imports.names for part in accumulate(name.split("."), "{}.{}".format)
+        )
 
     def _launch(self, subject: str, owner: str) -> bool:
         """Mark a function, or a class or module with all that it holds."""
@@ -175,7 +182,8 @@ class _Marks:
         for method in self.outline.methods:
             if method.owner and method.kind != "property":
                 members[f"self.{method.simple_name}"].append(method.name)
-        for written in set(doc_uses.values(root, self.text)):
+        keepers = {name.rpartition(".")[2] for name in self._by_name}
+        for written in set(doc_uses.values(root, self.text, keepers)):
             for name in members.get(written, [written]):
                 self._mark(name, "")
 
