@@ -94,6 +94,4 @@ if __name__ == "__main__":
     for name, seconds in zip(
         ("loop", "batches of 16"), time_transformers(subjects, [1, 16]), strict=True
     ):
-        print(
-            f"transformers, {name}: {count / seconds:.2f}; docgen is {seconds / ours:.1f} times as fast"
-        )
+        print(f"transformers, {name}: {count / seconds:.2f}; ratio {seconds / ours:.1f}")

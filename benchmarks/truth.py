@@ -45,9 +45,7 @@ def sheets(role: str, corpus: str, folder: str, size: str, seed: str) -> None:
         rows += labels.sample_containers(parsed, int(size) // 15, int(seed)) * (role != "test")
         subjects = [parsed.subject(row["path"], row["line"], warm=row["warm"]) for row in rows]
         own = {(example.path, example.line): example.summary for example in parsed.examples}
-        for row, subject in zip(
-            labels.with_candidates(rows, subjects, ensemble), subjects, strict=True
-        ):
+        for row in labels.with_candidates(rows, subjects, ensemble):
             texts = {shown(candidate["text"]) for candidate in row["candidates"]}
             if comment := own.get((row["path"], row["line"])):
                 texts.add(shown(comment))
@@ -111,9 +109,9 @@ def score(corpus: str, file: str) -> None:
             stored = [c for c in row["candidates"] if name == "standard" or c["member"] != "model"]
             label = {c["text"]: c["label"] for c in stored}
             verdicts = verifier.judge(subject, [labels.candidate_of(c) for c in stored])
-            judged.append([(v.confidence, label[v.candidate.text]) for v in verdicts])
+            judged.append([(v, label[v.candidate.text]) for v in verdicts])
         for threshold in sorted({0, 0.7, 0.8, 0.9, preset.min_confidence}):
-            sure = [[label for chance, label in row if chance >= threshold] for row in judged]
+            sure = [[label for v, label in row if v.reaches(threshold)] for row in judged]
             print(f"{name} at {threshold}: {shares([row[0] for row in sure if row], len(sure))}")
 
 

@@ -1,5 +1,6 @@
 """`docgen annotate` as a user meets it: selection, reports, bad input and interruptions."""
 
+import json
 import os
 import subprocess
 import sys
@@ -243,3 +244,17 @@ def test_a_terminal_gets_a_bar_with_the_time_left(folder):
     shown = os.read(reader, 1 << 16).decode()
     assert "Writing comments" in shown and "1/1" in shown and ":00:00" in shown
     assert done.stdout == b"Wrote 1 comment in 1 file.\n"
+
+
+def test_what_one_run_wrote_does_not_lift_a_declined_method_in_the_next(folder, docgen):
+    """With a verifier that trusts every borrowed summary, and no guess from a noun."""
+    weights = {"bias": 3, "grammar: noun": -9}
+    folder.write(
+        "trusting.json", json.dumps({"format": 1, "true": weights, "informative": {"bias": 0}})
+    )
+    members = '[[members]]\nkind = "grammar"\n[[members]]\nkind = "memory"\n'
+    folder.write("mine.toml", members + '[fusion]\nweights = "trusting.json"')
+    folder.write("A.java", "class A {\n  int depth() { return depth; }\n}\n")
+    folder.write("B.java", "class B {\n  int depth() { return depth + 1; }\n}\n")
+    command = "annotate", "--ensemble", "mine.toml", "--format", "json"
+    assert [names(docgen(*command)) for _ in range(2)] == [["A.depth"], []]

@@ -211,3 +211,19 @@ def test_the_standard_ensemble_with_networking_off(folder, docgen):
     )
     assert "(model, " in done.stdout
     assert "lower" in docstrings(folder.read("a.py"))["norm"]
+
+
+@pytest.mark.skipif(
+    not shutil.which("valgrind"), reason="valgrind stands in for an older processor"
+)
+def test_a_processor_without_vnni_gets_the_same_numbers(prepared):
+    script = (
+        "import pathlib, sys; from docgen.ensemble.lm.runtime import Runtime\n"
+        "[[fork]] = Runtime(pathlib.Path(sys.argv[1])).generate([(5, 9, 77)], [[3]], bool, 1)\n"
+        "print(*fork.log_probabilities)"
+    )
+    native, older = (
+        float(subprocess.check_output([*prefix, sys.executable, "-c", script, prepared]))
+        for prefix in ([], ["valgrind", "-q", "--tool=none"])
+    )
+    assert older == pytest.approx(native, abs=0.01)

@@ -66,7 +66,7 @@ def _fill(
     indent = targets.comment_indent(draft.source, target)
     width = manner.layout.width - len(indent.expandtabs(4))
     manner = manner._replace(layout=manner.layout._replace(width=width))
-    sure = [verdict for verdict in verdicts if verdict.confidence >= threshold]
+    sure = [verdict for verdict in verdicts if verdict.reaches(threshold)]
     if manner.one_line_summaries:
         sure.sort(key=lambda verdict: len(verdict.candidate.text) + len('"""') > width)
     for verdict in sure:
@@ -81,8 +81,8 @@ def _fill(
                 Written(*place, summary, round(verdict.confidence, 3), verdict.candidate.member)
             )
             return
-    best = max((v.confidence for v in verdicts if v not in sure), default=0)
+    best = max((v.confidence for v in verdicts if v.confidence < threshold), default=0)
     reason = f"{UNSURE}: confidence {int(best * 100) / 100:.2f} is below {threshold:g}"
     draft.skipped.append(
-        Skipped(*place, reason if best else f"{UNSURE}: the facts bear out no candidate")
+        Skipped(*place, reason if best else f"{UNSURE}: no member could say what it does")
     )

@@ -8,6 +8,7 @@ from docgen.comments.markup import neutral
 from docgen.comments.model import Comment
 from docgen.comments.read import read
 from docgen.comments.words import stems
+from docgen.ensemble.english.containers import is_stock
 from docgen.ensemble.memory import Memory
 from docgen.ensemble.records import Example, Subject
 from docgen.source.facts import Facts
@@ -45,6 +46,8 @@ def subjects_of(source: SourceFile, targets: Sequence[Target], memory: Memory) -
         for owner in source.outline.classes
         if owner.doc and owner.name in owners
     }
+    # A class's summary that docgen wrote tells nothing, and must not sway a second run.
+    summaries = {name: text for name, text in summaries.items() if not is_stock(name, text)}
     contents = {} if all(isinstance(t, Method) for t in targets) else _contents(source.outline)
     for target in targets:
         if isinstance(target, Method):

@@ -18,6 +18,7 @@ class Ensemble:
     def __init__(self, preset: Preset, progress: store.Progress, *, reuse: bool) -> None:
         """Load the members, downloading and preparing a language model if need be."""
         self._verifier = Verifier.load(preset.verifier)
+        self._threshold = preset.min_confidence
         self._members = [_member(entry, progress, reuse) for entry in preset.members]
 
     def candidates(self, subjects: Sequence[Subject]) -> list[list[Candidate]]:
@@ -29,8 +30,21 @@ class Ensemble:
         ]
 
     def verdicts(self, subjects: Sequence[Subject]) -> list[list[Verdict]]:
-        """Return each subject's candidates, the one most worth writing first."""
+        """Return each subject's candidates, the one most worth writing first.
+
+        The neighbours improve a comment, but never decide that there is one: a method sees them
+        only if the grammar alone would do. Otherwise what one run wrote could lift a method that
+        it declined over the threshold, and a second run would change files.
+        """
+        subjects = [s if self._is_settled(s) else s._replace(neighbours=()) for s in subjects]
         return list(map(self._verifier.judge, subjects, self.candidates(subjects)))
+
+    def _is_settled(self, subject: Subject) -> bool:
+        grammar = next((member for member in self._members if isinstance(member, Grammar)), None)
+        if not (grammar and self._threshold and subject.neighbours):
+            return True
+        candidates = [c for c in grammar.propose([subject])[0] if _stands(c, subject)]
+        return any(v.reaches(self._threshold) for v in self._verifier.judge(subject, candidates))
 
 
 def _stands(candidate: Candidate, subject: Subject) -> bool:

@@ -14,19 +14,23 @@ from docgen.ensemble.english.wording import (
     given,
     indefinite,
     is_adjective,
+    is_plural,
+    is_quality,
     listed,
+    mood_of,
     owner_words,
     parameter_words,
     spelled_out,
     the,
     this,
 )
-from docgen.ensemble.records import Candidate, Subject
+from docgen.ensemble.records import LAST_RESORT, Candidate, Subject
 
 Words = tuple[str, ...]
 Reading = tuple[str, str]  # the variant, and the sentence without its capital and full stop
 
 _ONE_AT_A_TIME = ("add", "append", "create", "insert", "make", "build", "register", "visit", "emit")
+_ESTABLISHES = ("ensure", "assert", "check", "verify")
 _ALWAYS_ACTS = ("build", "check", "run", "clean", "close", "open", "start", "copy")
 
 
@@ -77,6 +81,8 @@ def _from_name(subject: Subject, words: Words) -> Reading:
     if subject.kind == "constructor":
         return "constructor", _constructor(subject)
     asks = gives_truth(subject) or (first in lexicon.AUXILIARIES and gives_result(subject))
+    if asks and first == "is" and _reads_a_field(subject) and rest and not is_adjective(rest[-1]):
+        return "flag", f"return the {' '.join(rest)} flag"
     if asks and (asked := question(subject, words)):
         return "predicate", f"return whether {asked}"
     if special := _accessor(subject, first, rest) or _by_convention(subject, first, rest):
@@ -105,7 +111,7 @@ def _reads_a_field(subject: Subject) -> bool:
 
 def _accessor(subject: Subject, first: str, rest: Words) -> Reading | None:
     facts, chains = subject.facts, gives_itself(subject)
-    if first == "get" and gives_result(subject):
+    if first == "get" and gives_result(subject) and rest[:1] not in (("or",), ("and",)):
         return _noun(subject, rest if rest and rest[0] not in PREPOSITIONS else ("value", *rest))
     if not len(facts.assignments) == len(facts.parameters) == facts.statements - chains == 1:
         return None
@@ -151,11 +157,25 @@ def _action(subject: Subject, verb: str, rest: Words) -> Reading:
         return _unknown(tuple(action.split()))
     if rest[-1] in PREPOSITIONS:
         return "verb and preposition", f"{action} {the(rest)} {argument or 'a value'}"
-    if is_adjective(rest[-1]) and not rest[-1].endswith(("ing", "table", "variable")):
-        return "verb and adjective", f"{action} {the(rest)} {'state' if verb == 'set' else 'value'}"
+    if is_quality(rest[-1]):
+        return _with_quality(subject, verb, rest)
+    if rest[0] in lexicon.AUXILIARIES or (mood_of(rest[0]) == "third" and verb in _ESTABLISHES):
+        return _unknown((verb, *rest))
     one = verb in _ONE_AT_A_TIME and PREPOSITIONS.isdisjoint(rest) and rest[0] != "all"
     variant = "set" if verb == "set" and len(parameters) == 1 else "verb"
     return variant, f"{action} {indefinite(rest) if one else the(rest)}"
+
+
+def _with_quality(subject: Subject, verb: str, rest: Words) -> Reading:
+    """Read a name that ends in an adjective: `ensure_open`, `setCacheEnabled`."""
+    if verb == "set":
+        return "verb and state", f"set the {' '.join(rest)} state"
+    thing = tuple(word for word in rest[:-1] if word != "is")
+    if verb in _ESTABLISHES and len(thing) < 3 and "not" not in thing:
+        about = the(thing) if thing else given(subject) or this(subject)
+        linking = "are" if is_plural(about.split()[-1]) else "is"
+        return "verb and state", f"{verb} that {about} {linking} {rest[-1]}"
+    return _unknown((verb, *rest))
 
 
 def _noun(subject: Subject, words: Words) -> Reading:
@@ -166,7 +186,9 @@ def _noun(subject: Subject, words: Words) -> Reading:
         return "noun and preposition", f"{verb} {named} {argument or 'a value'}"
     if gives_truth(subject):
         return "flag", f"return the {' '.join(words)} flag"
-    if is_adjective(words[-1]) and not words[-1].endswith(("ing", "table", "variable")):
+    if words[0] in PREPOSITIONS or (subject.kind != "property" and words[-1] in ("get", "set")):
+        return _unknown(words)
+    if is_quality(words[-1]):
         words = (*words, "value")
     sentence = f"{verb} {the(words)}"
     if _reads_a_field(subject):
@@ -178,7 +200,7 @@ def _noun(subject: Subject, words: Words) -> Reading:
 
 
 def _unknown(words: Words) -> Reading:
-    return "unknown", f"perform the {' '.join(words)} operation"
+    return LAST_RESORT, f"perform the {' '.join(words)} operation"
 
 
 def _constructor(subject: Subject) -> str:

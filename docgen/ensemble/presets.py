@@ -49,7 +49,7 @@ def _preset(document: dict[str, Any], folder: Path) -> Preset:
         raise ValueError("it is from a newer docgen; upgrade docgen")
     fusion = {"kind": "verifier", **document.get("fusion", {})}
     _check_keys(fusion, _kind(fusion, "verifier"))
-    threshold = float(fusion.get("min-confidence", 0.75))
+    threshold = float(fusion.get("min-confidence", 0.8))
     if not 0 <= threshold <= 1 or not document["members"]:
         raise ValueError("it needs a member, and a min-confidence from 0 to 1")
     members = tuple(_member(member, folder) for member in document["members"])

@@ -5,6 +5,9 @@ from typing import NamedTuple, Protocol
 
 from docgen.source.facts import Facts
 
+# The variant of a sentence that is true and says nothing. Only a threshold of 0 accepts it.
+LAST_RESORT = "unknown"
+
 
 class Example(NamedTuple):
     """A documented method of the user's repository. Its texts are neutral."""

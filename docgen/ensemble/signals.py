@@ -1,4 +1,8 @@
-"""The evidence for and against a candidate, as named numbers for the verifier."""
+"""The evidence for and against a candidate, as named numbers for the verifier.
+
+A candidate is compared with those of its own and earlier members only, and the grammar's with no
+neighbour. That keeps `Ensemble.verdicts` from being swayed by comments that docgen wrote.
+"""
 
 import math
 import re
@@ -7,7 +11,7 @@ from collections.abc import Sequence
 from docgen.comments.words import FUNCTION_WORDS, overlap, split, stem, stems
 from docgen.ensemble.english.lexicon import VERBS, VERBS_OR_NOUNS
 from docgen.ensemble.english.results import gives_result, gives_truth, may_give_null
-from docgen.ensemble.english.wording import in_mood, spelled_out
+from docgen.ensemble.english.wording import in_mood, mood_of, spelled_out
 from docgen.ensemble.records import Candidate, Subject
 
 _NEEDS_NO_GROUND = stems(
@@ -21,6 +25,8 @@ _LOGICAL = re.compile(
     r"\b(?:not|no|only|without|except|before|after|first|last|less|greater|least|most)\b"
 )
 _ODD_WORD = re.compile(r"\b(?:[b-df-hj-np-tv-xz]{2,}|[a-z]+\d\w*|[a-z]{14,}|[b-z])\b(?<!'s)")
+_ORDER = ("grammar", "model", "memory")
+_GIVEN = re.compile(r"\b(?:given|specified) ((?:[\w-]+ ?){1,2})")
 _LINKS = ("of", "from", "to", "for", "with", "in", "by", "as", "and", "or")
 
 
@@ -36,28 +42,30 @@ class Evidence:
         typed = " ".join(f"{p.name} {p.type}" for p in subject.facts.parameters)
         self._signature = _with_expansions(f"{subject.name} {typed} {subject.facts.return_type}")
         self._code = self._signature | _with_expansions(subject.code)
-        nearby = [subject.owner_summary, *(n.example.summary for n in subject.neighbours[:1])]
-        self._context = stems(" ".join([subject.path, *nearby]))
+        self._context = stems(f"{subject.path} {subject.owner_summary}")
+        self._nearby = stems(" ".join(n.example.summary for n in subject.neighbours[:1]))
+        self._parameters = _with_expansions(typed)
         self._shape = _shape(subject, self._name_words)
 
     def signals(self, candidate: Candidate) -> dict[str, float]:
         """Return the signals that are not zero, each both overall and for this member."""
         text = in_mood(candidate.text, "imperative")
-        shared = self._shape | self._grounding(text) | self._claims(text) | _form(text)
+        context = self._context if candidate.member == "grammar" else self._context | self._nearby
+        shared = self._shape | self._grounding(text, context) | self._claims(text) | _form(text)
         shared |= self._agreement(candidate)
         own = {**shared, **candidate.signals, candidate.variant: 1.0}
         named = shared | {f"{candidate.member}: {name}": value for name, value in own.items()}
         return {name: float(value) for name, value in named.items() if value}
 
-    def _grounding(self, text: str) -> dict[str, float]:
+    def _grounding(self, text: str, context: set[str]) -> dict[str, float]:
         verb, _, rest = text.partition(" ")
         words = stems(rest) - _NEEDS_NO_GROUND
         loose = words - self._code
         first = self._name_words[0] if self._name_words else ""
         keeps_verb = stem(verb) == stem(first) or (first, verb) == ("get", "Return")
         return {
-            "ungrounded words": min(len(loose - self._context), 4),
-            "words only from the context": min(len(loose & self._context), 4),
+            "ungrounded words": min(len(loose - context), 4),
+            "words only from the context": min(len(loose & context), 4),
             "all words grounded": not loose,
             "words from the body": min(len(words & self._code - self._signature), 5),
             "words from the signature": min(len(words & self._signature - self._name), 5),
@@ -65,6 +73,10 @@ class Evidence:
             "share of the name": len(self._name & stems(text)) / (len(self._name) or 1),
             "keeps the name's verb": keeps_verb,
             "drops the name's verb": first in VERBS and not keeps_verb,
+            "given, but no parameter": any(
+                not stems(g) & self._parameters for g in _GIVEN.findall(text)
+            ),
+            "name's words reordered": _is_reordered(self._name_words, text),
             "ungrounded verb": stem(verb) not in self._code | _NEEDS_NO_GROUND,
         }
 
@@ -82,6 +94,10 @@ class Evidence:
             "asks, and gives no truth": asks and not gives_truth(subject),
             "asks": asks,
             "gives truth, and does not ask": gives_truth(subject) and not asks,
+            "creates, and builds nothing": text.startswith("Create")
+            and subject.kind != "constructor"
+            and not any(c.expr.kind == "new" or c.expr.value[:1].isupper() for c in facts.calls),
+            "all, without a loop": " all " in text and not facts.loops,
             "number without ground": bool(numbers),
             "one of many results": text.startswith("Return") and len(facts.returns) > 2,
             "result of a method with effects": text.startswith("Return")
@@ -93,7 +109,8 @@ class Evidence:
         verb = stem(candidate.text.partition(" ")[0])
         found: dict[str, float] = {}
         for other, theirs in self._candidates:
-            if other is not candidate and other.variant != "clipped":
+            later = _ORDER.index(other.member) > _ORDER.index(candidate.member)
+            if other is not candidate and other.variant != "clipped" and not later:
                 source = other.variant if other.member == "model" else other.member
                 found[f"{source} is there"] = 1
                 found[f"words shared with {source}"] = overlap(words, theirs)
@@ -102,6 +119,12 @@ class Evidence:
                 if other.member == "model":
                     found[f"{source}'s log-probability"] = other.signals["mean log-probability"]
         return found
+
+
+def _is_reordered(name: tuple[str, ...], text: str) -> bool:
+    said = [stem(word) for word in _WORD.findall(text)]
+    places = [said.index(root) for word in name if (root := stem(word)) in said]
+    return places != sorted(places)
 
 
 def _with_expansions(code: str) -> set[str]:
@@ -126,6 +149,9 @@ def _shape(subject: Subject, name: tuple[str, ...]) -> dict[str, float]:
         "words in the name": min(len(split(subject.simple_name)), 5) / 2,
         "name starts with a verb": bool(name) and name[0] in VERBS,
         "name starts with a verb or noun": bool(name) and name[0] in VERBS_OR_NOUNS,
+        "verb later in the name": not VERBS.isdisjoint(name[1:]),
+        "one word and parameters": len(name) == 1 and bool(facts.parameters),
+        "one odd word": len(name) == 1 and not mood_of(name[0]) and len(name[0]) > 7,
         "name has a preposition": not set(name).isdisjoint(_LINKS),
         "name has a short word": any(len(word) < 3 and word not in FUNCTION_WORDS for word in name),
         "name ends in a participle": bool(name) and name[-1].endswith("ed"),
@@ -139,6 +165,8 @@ def _form(text: str) -> dict[str, float]:
         "length": len(words) / 8,
         "repeated words": min(len(content) - len(set(content)), 3),
         "odd word": bool(_ODD_WORD.search(text)),
+        "possessive": "'s " in text,
+        "negation": " not " in text or " no " in text,
         "clause": "," in text,
         "condition": bool(_CONDITION.search(text)),
         "logical word": bool(_LOGICAL.search(text)),

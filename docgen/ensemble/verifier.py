@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from docgen.ensemble.records import Candidate, Subject
+from docgen.ensemble.records import LAST_RESORT, Candidate, Subject
 from docgen.ensemble.signals import Evidence
 from docgen.errors import DocgenError
 
@@ -29,7 +29,14 @@ class Verdict(NamedTuple):
     def worth(self) -> float:
         """What writing it is expected to be worth to a reader."""
         gain = self.confidence * (1 + _WORTH_OF_MORE * self.informative)
-        return gain - _COST_OF_FALSE * (1 - self.confidence)
+        says_something = self.candidate.variant != LAST_RESORT
+        return gain * says_something - _COST_OF_FALSE * (1 - self.confidence)
+
+    def reaches(self, threshold: float) -> bool:
+        """Tell whether it may be written."""
+        return not threshold or (
+            self.confidence >= threshold and self.candidate.variant != LAST_RESORT
+        )
 
 
 class Verifier(NamedTuple):

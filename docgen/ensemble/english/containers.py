@@ -14,6 +14,16 @@ def container_sentence(subject: Subject) -> str:
         names[_MOST_LISTED - 1 :] = [f"{len(names) - _MOST_LISTED + 1} others"]
     if subject.kind == "module":
         return f"definitions of {listed(names)}" if names else f"the {' '.join(words)} module"
+    return _class_sentence(subject.simple_name)
+
+
+def is_stock(name: str, summary: str) -> bool:
+    """Tell whether a class's summary is the one that `container_sentence` gives it."""
+    return summary.lower() == f"{_class_sentence(name.rpartition('.')[2])}.".lower()
+
+
+def _class_sentence(name: str) -> str:
+    words = spelled_out(name) or ("object",)
     head, last = " ".join(words[:-1]), words[-1]
     if head and last in ("error", "exception"):
         return f"an exception that signals {a(head)} error"

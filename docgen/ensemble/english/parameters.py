@@ -16,6 +16,7 @@ from docgen.ensemble.english.lexicon import (
 from docgen.ensemble.english.wording import (
     is_adjective,
     is_plural,
+    is_quality,
     parameter_words,
     spelled_out,
     the,
@@ -64,17 +65,12 @@ def _derived(subject: Subject, parameter: Parameter) -> str:
         phrase = f"the `{parameter.name}` value"
     elif words == ("other",):
         phrase = the(("other", *(type_words(parameter.type)[-1:] or ["value"])))
-    elif words[-1] in PREPOSITIONS or _is_quality(words):
+    elif words[-1] in PREPOSITIONS or is_quality(words[-1]):
         phrase = the((*words, "value"))
     else:
         phrase = the(words)
     callee = _sole_receiver(subject, parameter.name)
     return f"{phrase} passed on to {callee}" if callee else phrase
-
-
-def _is_quality(words: Words) -> bool:
-    noun_too = words[-1].endswith(("ing", "table", "variable", "callable", "iterable"))
-    return not noun_too and (is_adjective(words[-1]) or words[-1] in ("raw", "low", "high", "more"))
 
 
 def _in_its_role(subject: Subject, parameter: Parameter, words: Words) -> str:
@@ -84,7 +80,7 @@ def _in_its_role(subject: Subject, parameter: Parameter, words: Words) -> str:
     if verb == "set" and sole and rest and PREPOSITIONS.isdisjoint(rest):
         named = rest if name in VAGUE or len(name) < 3 or set(words) <= set(rest) else words
         return the(named if named[:1] == ("new",) else ("new", *named))
-    if not words or words[0] in PREPOSITIONS or len("".join(words)) == 1 or _is_quality(words):
+    if not words or words[0] in PREPOSITIONS or len("".join(words)) == 1 or is_quality(words[-1]):
         return ""
     calls = [event.expr for event in facts.calls]
     if subject.language == "python" and any(

@@ -50,8 +50,10 @@ def _quality(about: str, words: tuple[str, ...]) -> str:
         if not thing:
             return f"{about} is {state}"
         return f"{the(thing)} {'are' if is_plural(thing[-1]) else 'is'} {state}"
-    if words[0] in VERBS and words[0] != "set":
-        return f"to {' '.join(words)}"
+    if words[1:] and last in ("set", "present"):
+        return f"{the(words[:-1])} is {last}"
+    if len(words) > 3 or (words[0] in VERBS and is_plural(last)):
+        return ""
     if is_adjective(last) or words[0] in PREPOSITIONS or last in ("only", "set"):
         return f"{about} is {' '.join(words)}"
     return f"{about} is {indefinite(words)}"

@@ -8,7 +8,7 @@ from docgen.ensemble.english.lexicon import PARTICIPLES, PREPOSITIONS, VAGUE
 from docgen.ensemble.english.results import gives_itself, gives_result, gives_truth, outcomes
 from docgen.ensemble.english.wording import (
     in_mood,
-    is_adjective,
+    is_quality,
     listed,
     spelled_out,
     the,
@@ -125,8 +125,7 @@ def _held(values: list[Expr]) -> str:
         return ""
     if words[0] in (*PREPOSITIONS, "return", "result"):
         return ""
-    is_quality = is_adjective(words[-1]) and not words[-1].endswith(("ing", "ble"))
-    return the((*words, "value") if is_quality else words)
+    return the((*words, "value") if is_quality(words[-1]) else words)
 
 
 def _by_type(declared: str) -> str:

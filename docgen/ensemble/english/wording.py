@@ -18,6 +18,7 @@ from docgen.ensemble.records import Subject
 from docgen.source.facts import Parameter
 
 _PLAIN_TYPES = "int long short byte float double object any".split()
+_HUNGARIAN = re.compile(r"m_[A-Za-z]|[mI][A-Z][a-z]{2}")  # m_size, mSize, IList
 _PARTICIPLE = re.compile(r"[a-z]{2,}[^e]ed|[a-z]{2,}[ai]ble|[a-z]{3,}(?:less|ous|dent)")
 _ALSO_VERBS = "accomplish act contain delegate deprecate do indicate represent support"
 
@@ -59,7 +60,9 @@ def in_mood(sentence: str, mood: str) -> str:
 def spelled_out(identifier: str) -> tuple[str, ...]:
     """Return the words of a name with its abbreviations expanded."""
     words = [word for part in split(identifier) for word in ABBREVIATIONS.get(part, part).split()]
-    if words[:1] in (["number"], ["n"]) and len(words) > 1 and is_plural(words[-1]):
+    if _HUNGARIAN.match(identifier):
+        del words[0]
+    if split(identifier)[:1] in (("num",), ("n",)) and len(words) > 1 and is_plural(words[-1]):
         words[:1] = ["number"] if words[1] == "of" else ["number", "of"]
     return tuple(words)
 
@@ -73,6 +76,12 @@ def is_plural(word: str) -> bool:
 def is_adjective(word: str) -> bool:
     """Tell whether a word can follow "is": "empty", "closed", "readable"."""
     return word in ADJECTIVES or word.endswith("ing") or bool(_PARTICIPLE.fullmatch(word))
+
+
+def is_quality(word: str) -> bool:
+    """Tell an adjective that cannot stand for a noun: "the closed" lacks one, "the mapping" not."""
+    noun_too = word.endswith(("ing", "table", "variable", "callable", "iterable"))
+    return not noun_too and (is_adjective(word) or word in ("raw", "low", "high", "more"))
 
 
 def a(phrase: str) -> str:
@@ -164,6 +173,5 @@ def given(subject: Subject) -> str:
         words = parameter_words(parameter)
         if not words or words == ("other",) or len("".join(words)) < 2:
             words = ("value",)
-        is_quality = is_adjective(words[-1]) and not words[-1].endswith(("ing", "ble"))
-        return f"the given {' '.join(words)}{' value' * (is_quality or words == ('raw',))}"
+        return f"the given {' '.join(words)}{' value' * is_quality(words[-1])}"
     return ""

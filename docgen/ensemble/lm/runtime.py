@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,10 +29,10 @@ class _Row:
 class Runtime:
     """A prepared model (see `graph.build`)."""
 
-    def __init__(self, folder: Path, threads: int = 0) -> None:
-        """Load the model; with no number of threads, ONNX Runtime takes one for each core."""
+    def __init__(self, folder: Path) -> None:
+        """Load the model in a folder."""
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
+        options.intra_op_num_threads = _threads()
         options.log_severity_level = 4  # an error is raised as well as logged
         options.enable_mem_pattern = False  # every prompt has another length
         # Without this, x86 processors that lack VNNI overflow in 8-bit products, silently.
@@ -116,3 +117,9 @@ class Runtime:
         self._session.run_with_iobinding(binding)
         logits: Floats = binding.get_outputs()[0].numpy()
         return logits
+
+
+def _threads() -> int:
+    """Return 0, for a thread on each physical core, unless this process may use only some."""
+    allowed = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    return allowed if allowed and allowed != os.cpu_count() else 0
