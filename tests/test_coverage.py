@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from docgen.coverage import measure
 from docgen.coverage.records import Tally
 from docgen.workspace import parallel
 
@@ -183,6 +184,16 @@ def test_many_files_give_the_same_on_one_core_as_on_several(repo, coverage, monk
     monkeypatch.setattr(parallel, "cores", lambda: 3)
     assert coverage("--completeness") == alone
     assert counts(alone) == (129, 258)
+
+
+def test_a_large_tree_gives_the_same_report_without_a_full_parse(repo, coverage, monkeypatch):
+    shutil.copytree(CASES, repo.path / "src")
+    repo.write("broken.py", "def f():\n    return (1\n")
+    options = "--left-alone", "--count", "methods,classes,modules"
+    parsed = coverage(*options)
+    monkeypatch.setattr(measure, "_MANY_FILES", 1)
+    assert coverage(*options) == parsed
+    assert parsed.status == 2
 
 
 def test_a_small_run_loads_no_model_and_no_machinery(repo):

@@ -2,7 +2,9 @@
 
 import posixpath
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 from docgen.coverage.details import MODULE_START, Details, details
 from docgen.coverage.records import (
@@ -15,14 +17,18 @@ from docgen.coverage.records import (
     Request,
     combined,
 )
+from docgen.errors import FileProblem
 from docgen.settings import Settings
 from docgen.source.markers import SKIPPED
 from docgen.source.policy import Policy
 from docgen.source.records import Class, Method, Outline
-from docgen.source.survey import Problem, Surveyed, survey
+from docgen.source.survey import Problem, Surveyed, survey_one
+from docgen.workspace.files import read
 from docgen.workspace.kinds import is_test, language_of
+from docgen.workspace.parallel import map_files
 from docgen.workspace.walk import Workspace
 
+_MANY_FILES = 500  # below this, a full parse of everything takes no time worth saving
 _BLANK = "rRuU\"' \t\r\n"
 
 
@@ -42,7 +48,8 @@ def measure(workspace: Workspace, request: Request) -> Report:
         shown = workspace.shown(outline.path)
         if reason := policy.file_exemption(outline):
             left_alone[shown] = reason
-        elif found:
+        else:
+            found = found or Details(None, {}, [], {})
             file = _counted(outline, shown, found, policy, request)
             files.append(_with_remarks(file, outline, found, workspace.settings))
     problems = [Problem(workspace.shown(path), cause) for path, cause in problems if path in wanted]
@@ -64,12 +71,26 @@ def _survey(
             )
         elif language_of(path) in languages:
             paths.append(path)
-    for result in survey(workspace.root, paths, partial(details, request, wanted)):
+    may_skim = len(paths) >= _MANY_FILES
+    for result in map_files(partial(_read, workspace.root, request, wanted, may_skim), paths):
         if isinstance(result, Problem):
             problems.append(result)
         else:
             surveyed.append(result)
     return surveyed, problems
+
+
+def _read(
+    root: Path, request: Request, wanted: Mapping[str, bytes | None], may_skim: bool, path: str
+) -> Surveyed[Details | None] | Problem:
+    needs_a_tree = request.since or request.completeness or request.wrong or request.excerpts
+    if may_skim and path.endswith(".py") and not (needs_a_tree and path in wanted):
+        from docgen.source.python.skim import skim
+
+        with suppress(FileProblem):  # which the full parse will meet again, and report
+            if outline := skim(path, read(root / path)):
+                return Surveyed(outline, None)
+    return survey_one(root, partial(details, request, wanted), path)
 
 
 def _counted(

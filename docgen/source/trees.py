@@ -1,8 +1,9 @@
 """Walks over tree-sitter trees that both languages share. None of them recurses."""
 
 import re
+import sys
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from tree_sitter import Node
 
@@ -28,9 +29,9 @@ def operands(node: Node | None) -> list[Node]:
     return [child for child in node.named_children if child.type not in COMMENTS] if node else []
 
 
-def containment(pattern: re.Pattern[bytes], data: bytes) -> Callable[[Node], bool]:
-    """Build a quick test of whether a node's source holds a match of `pattern`."""
-    offsets = [match.start() for match in pattern.finditer(data)] + [len(data)]
+def containment(places: Iterable[int]) -> Callable[[Node], bool]:
+    """Build a quick test of whether a node covers any of some offsets."""
+    offsets = [*sorted(places), sys.maxsize]
     return lambda node: offsets[bisect_left(offsets, node.start_byte)] < node.end_byte
 
 

@@ -1,6 +1,7 @@
 """The types and methods that a Java file defines."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -25,8 +26,7 @@ METHODS = _CONSTRUCTORS | {"method_declaration", "annotation_type_element_declar
 _INTERFACES = frozenset({"interface_declaration", "annotation_type_declaration"})
 TYPES = _INTERFACES | {"class_declaration", "enum_declaration", "record_declaration"}
 
-# Only code with one of these in it can hold a local or anonymous class.
-_NESTING = re.compile(rb"new\s|class\s|record\s|interface\s|enum\s")
+_KEYWORDS = [re.compile(rb"%b\b" % word) for word in b"new class record interface enum".split()]
 _ALWAYS_ENTERED = ("enum_body_declarations", "enum_constant", "class_body")
 _BASE_LISTS = ("superclass", "super_interfaces", "extends_interfaces")
 _IMPORT = re.compile(r"import\s+(?:static\s+)?([\w.$]+\*?)\s*;")
@@ -58,7 +58,7 @@ class _Header(NamedTuple):
 def outline(path: str, text: Text, root: Node) -> Outline:
     """List a file's definitions in source order."""
     reader = _Reader(text, root)
-    may_nest = containment(_NESTING, text.data)
+    may_nest = containment(_class_bodies(text, root))
     pending: list[tuple[Node, _Scope, list[Node]]] = [(root, _Scope(), [])]
     while pending:
         node, scope, comments = pending.pop()
@@ -84,6 +84,16 @@ def outline(path: str, text: Text, root: Node) -> Outline:
     generated = is_generated(text.data, classes[0].start if classes else len(text.data))
     imports = tuple(reader.imports.items())
     return Outline(path, "java", reader.package, None, classes, methods, generated, imports=imports)
+
+
+def _class_bodies(text: Text, root: Node) -> Iterator[int]:
+    """Yield an offset within each class, named or not. Code without one need not be walked."""
+    for keyword in _KEYWORDS:
+        for found in keyword.finditer(text.data):
+            if node := root.named_descendant_for_byte_range(*found.span()):
+                creates = node.type == "object_creation_expression"
+                if node.type in TYPES or (creates and text.data[node.end_byte - 1] == ord("}")):
+                    yield found.start()
 
 
 class _Reader:

@@ -50,7 +50,7 @@ REGISTRARS = frozenset(
     "add_api_route add_api_websocket_route APIRoute add_tool bind_tools FunctionTool "
     "from_function register_function".split()
 )
-REGISTRAR_HINTS = rb"oute\(", rb"ools?\b ?[(=]", rb"_function\("
+REGISTRAR_HINTS = rb"oute\(", rb"ools? ?[(=]", rb"_function\("
 # The same for command lines, where a class stands for all its methods.
 LAUNCHERS = {
     "fire": ("Fire",),

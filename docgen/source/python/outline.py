@@ -22,7 +22,8 @@ _KEYWORDS = (
     re.compile(rb"def(?=[\s\\]+([\w\x80-\xff]+))"),
     re.compile(rb"class(?=[\s\\]+([\w\x80-\xff]+))"),
 )
-_STRING_START = frozenset(b"\"'(rRuU")
+_MAY_OPEN_WITH_A_STRING = re.compile(rb"[rRuU]?['\"]|[(#\\\s]")
+_ASYNC = re.compile(rb"async[\s\\]+")
 _PLAIN_STRING = re.compile(rb"[rRuU]?['\"]")
 _DOTTED = re.compile(rb"@?\s*([\w.\x80-\xff]*)")
 _PROPERTY = re.compile(r"propert|^(reify|attribute)$", re.IGNORECASE)
@@ -42,7 +43,10 @@ def outline(path: str, text: Text, root: Node) -> Outline:
     data, node_at = text.data, root.named_descendant_for_byte_range
     first = len(data)
     for start, name in sorted((m.start(), m[1]) for k in _KEYWORDS for m in k.finditer(data)):
-        if (node := node_at(start, start + 3)) and node.type in DEFINITIONS:
+        node = node_at(start, start + 3)
+        if not node or node.type not in DEFINITIONS:
+            continue
+        if node.start_byte == start or _ASYNC.fullmatch(data, node.start_byte, start):
             first = min(first, start)
             reader.define(node, name.decode())
     found = Outline(
@@ -54,7 +58,11 @@ def outline(path: str, text: Text, root: Node) -> Outline:
         tuple(reader.methods),
         is_generated(data, first),
         imports=tuple(reader.imports.names.items()),
-        exempt=SKIPPED if reader.markers.whole_file else "" if first_statement(root) else "empty",
+        exempt=SKIPPED
+        if reader.markers.whole_file
+        else ""
+        if first_statement(root)
+        else "empty module",
     )
     return runtime_docs.mark(found, text, root, reader.imports)
 
@@ -69,10 +77,10 @@ def first_statement(block: Node) -> Node | None:
 
 def docstring(block: Node, text: Text) -> Doc | None:
     """Return the string that the interpreter takes as a block's docstring."""
-    statement = first_statement(block)
-    if not statement or text.data[statement.start_byte] not in _STRING_START:
+    if not _MAY_OPEN_WITH_A_STRING.match(text.data, block.start_byte):
         return None
-    if statement.type != "expression_statement" or statement.child_count != 1:
+    statement = first_statement(block)
+    if not statement or statement.type != "expression_statement" or statement.child_count != 1:
         return None
     value = statement.children[0]
     while value.type == "parenthesized_expression":

@@ -15,7 +15,9 @@ from docgen.source.trees import first_error
 if TYPE_CHECKING:
     import ast
 
-_PARSER = Parser(Language(tree_sitter_python.language()))
+GRAMMAR = Language(tree_sitter_python.language())
+
+_PARSER = Parser(GRAMMAR)
 _LEXEME = re.compile(
     rb"""(?P<string>\"\"\"(?:\\.|[^\\])*?\"\"\"|'''(?:\\.|[^\\])*?'''
            |"(?:\\.|[^\\"\n])*"|'(?:\\.|[^\\'\n])*')
