@@ -258,3 +258,14 @@ def test_what_one_run_wrote_does_not_lift_a_declined_method_in_the_next(folder, 
     folder.write("B.java", "class B {\n  int depth() { return depth + 1; }\n}\n")
     command = "annotate", "--ensemble", "mine.toml", "--format", "json"
     assert [names(docgen(*command)) for _ in range(2)] == [["A.depth"], []]
+
+
+@pytest.mark.parametrize(
+    "preamble",
+    ["", "# A note\n# coding: latin-1\n", "\n# coding: latin-1\n", "# Licence\n# text\n\n"],
+)
+def test_what_stays_above_a_module_docstring(folder, docgen, preamble):
+    folder.write("docgen.toml", 'count = ["modules"]')
+    folder.write("shop.py", f"{preamble}# the rate\nRATE = 2\n".encode())
+    assert docgen(*EVERYTHING).status == 0
+    assert folder.read("shop.py") == f'{preamble}"""The shop module."""\n\n# the rate\nRATE = 2\n'

@@ -7,10 +7,12 @@ from typing import NamedTuple
 from docgen.source.languages import SourceFile
 from docgen.source.records import Class, Edit, Method
 
-# Comment blocks that stand apart, or else a shebang and a coding line; a comment that sits
-# directly on the first statement stays with it.
-_PREAMBLE = re.compile(
-    rb"(?:(?:#[^\r\n]*+\r?\n)*+(?:[ \t]*\r?\n)++)++|(?:#(?:!|[^\r\n]*coding[:=])[^\r\n]*\r?\n){0,2}"
+# What stays above a module's docstring: comment blocks that stand apart, and always the shebang
+# and the coding line. Any other comment directly on the first statement stays with it.
+_PREAMBLES = (
+    re.compile(rb"(?:(?:#[^\n]*+\n)*+(?:[ \t\r]*\n)++)++"),
+    re.compile(rb"(?:[ \t\r]*(?:#.*)?\n)?[ \t]*#.*coding[:=].*\n"),
+    re.compile(rb"#!.*\n"),
 )
 
 
@@ -33,6 +35,7 @@ def insertion(source: SourceFile, target: Target, lines: Sequence[str]) -> Edit:
     """Return the edit that gives a target its comment."""
     if not isinstance(target, Module):
         return source.insertion(target, lines)
-    preamble = _PREAMBLE.match(source.text.data)
-    position, newline = preamble.end() if preamble else 0, source.text.newline_at(0)
+    preambles = (pattern.match(source.text.for_parser) for pattern in _PREAMBLES)
+    position = max((preamble.end() for preamble in preambles if preamble), default=0)
+    newline = source.text.newline_at(0)
     return Edit(position, position, newline.join([*lines, "", ""]))
