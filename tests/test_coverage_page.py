@@ -90,7 +90,7 @@ def test_the_treemap_is_to_scale_and_leads_to_the_source(project, show):
         return box["width"] * box["height"]
 
     assert area("shop/") / area("Box.java") == pytest.approx(3, rel=0.01)
-    page.locator(".tile.frame b").click()
+    page.locator('.tile[title^="shop/\\a"] b').click()
     expect(names(page)).to_have_count(2)
     assert area("shop/cart.py") / area("shop/till.py") == pytest.approx(2, rel=0.01)
     page.locator('.tile[title^="shop/cart.py"]').click()

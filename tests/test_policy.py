@@ -102,6 +102,14 @@ def test_circles_end():
     assert method_gaps(project) == {"A.one", "B.two", "C.D.three"}
 
 
+@pytest.mark.parametrize("line", ["from .native import *", "from .native import native"])
+def test_a_package_that_exports_from_a_compiled_module(line):
+    child = "import pkg\nclass Child(pkg.native, pkg.Base):" + CHILD
+    exports = f"{line}\nfrom .other import *\nfrom .base import *"
+    project = {"pkg/__init__.py": exports, "pkg/base.py": BASE, "app.py": child}
+    assert method_gaps(project) == {"Child.own"}
+
+
 def test_only_the_top_of_an_undocumented_family_is_a_gap():
     code = "class A:\n def go(s): 1\nclass B(A):\n def go(s): 1\nclass C(B):\n def go(s): 1"
     assert method_gaps({"a.py": code}) == {"A.go"}

@@ -22,6 +22,7 @@ class Names:
         self._modules: dict[tuple[str, str], list[Outline]] = defaultdict(list)
         self._defined: dict[str, set[str]] = {}
         self._found: dict[tuple[str, str, str], Found | None] = {}
+        self._following: set[str] = set()
         packages = {o.path.rpartition("/")[0] for o in outlines if o.path.endswith("__init__.py")}
         self._root_is_a_package = "" in packages
         for outline in outlines:
@@ -52,7 +53,6 @@ class Names:
     def _absolute(self, user: Outline, dotted: str) -> Found | None:
         key = user.language, user.path.rpartition("/")[0], dotted
         if key not in self._found:
-            self._found[key] = None  # which ends a circle of imports
             found = self._search(user, dotted)
             if not found and self._root_is_a_package and user.language == "python":
                 found = self._search(user, dotted.partition(".")[2], from_root=True)
@@ -74,9 +74,19 @@ class Names:
         return None
 
     def _within(self, file: Outline, name: str) -> Found | None:
-        first, dot, rest = name.partition(".")
+        first = name.partition(".")[0]
         if first in ("", "*") or first in self._defines(file):
             return Found(file, name)
+        # An import from a module that is not here, as a compiled one, leads back to its package.
+        if file.path in self._following:
+            return None
+        self._following.add(file.path)
+        found = self._imported(file, name)
+        self._following.remove(file.path)
+        return found
+
+    def _imported(self, file: Outline, name: str) -> Found | None:
+        first, dot, rest = name.partition(".")
         for bound, target in file.imports:
             if bound == first:
                 return self._absolute(file, target + dot + rest)

@@ -55,8 +55,9 @@ def _forked(function: Callable[[_T], _R], items: Sequence[_T], workers: int) -> 
         os.close(queue)
         for child, pipe in children.items():
             os.close(pipe)
-            os.kill(child, signal.SIGKILL)
-            os.waitpid(child, 0)
+            with suppress(ProcessLookupError, ChildProcessError):  # if SIGCHLD is ignored
+                os.kill(child, signal.SIGKILL)
+                os.waitpid(child, 0)
     for number, batch in enumerate(batches):
         # What a child failed at is done again here, where its exception reaches the caller.
         yield from results.pop(number) if number in results else map(function, batch)
@@ -91,6 +92,7 @@ def _spawned(function: Callable[[_T], _R], items: Sequence[_T], workers: int) ->
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(workers, context, *leave_interrupts_to_the_parent)
     try:
-        yield from pool.map(function, items, chunksize=16)
+        # The function is sent with every chunk, and may carry something for each file.
+        yield from pool.map(function, items, chunksize=len(items) // (8 * workers) + 1)
     finally:
         pool.shutdown(cancel_futures=True)

@@ -63,5 +63,6 @@ addEventListener("resize", drawMap);
 const scale = [0, 0.25, 0.5, 0.75, 1].map(colour);
 document.querySelector(".legend i").style.background = `linear-gradient(90deg, ${scale})`;
 byId("language").hidden = new Set(files.map((file) => file.language)).size < 2;
+byId("map").style.setProperty("--files", files.length);
 byId("explorer").hidden = !files.length;
 drawAll();
