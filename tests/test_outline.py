@@ -100,6 +100,7 @@ def test_a_file_that_cannot_be_read_says_why(path, raw, cause):
         "def f():\n    try: pass\n    except A, B: pass\n    try: pass\n    except* C: pass",
         "def f():\n    match x:\n        case {'a': [1, *_], **r} | P(x=0) if r: pass",
         "def f():\n    with (a as b, c as d,): return *a, b[*c]",
+        "def f():\n    x = *(a or b), *'c'\n    return *[None] * 3, *x, y[*[1]]",
         "def f(*a: *Ts):\n    return (a.\n  b +\nc)",
         "def f():\n    print(match, type, case, exec, print)",
         "@(lambda g: g)\n@a[0].b\nasync\tdef\tf(): pass",

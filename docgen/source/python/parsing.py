@@ -23,6 +23,7 @@ _LEXEME = re.compile(
            |"(?:\\.|[^\\"\n])*"|'(?:\\.|[^\\'\n])*')
        | (?P<layout>\#[^\n]*|\\?\r?\n)
        | (?P<generic>\b(?:def|class|type)[ \t]+[\w\x80-\xff]+[ \t]*\[)
+       | (?P<star>(?:\b(?:return|yield|in)|(?<=[=,\[]))[ \t]*\*(?=[(\[{"']))
        | (?P<open>[(\[{]) | (?P<close>[)\]}]) | (?P<comma>,) | (?P<equals>=)""",
     re.VERBOSE | re.DOTALL,
 )
@@ -85,13 +86,15 @@ def _libcst_accepts(source: str) -> bool:
 
 
 def _simplified(data: bytes) -> bytes:
-    """Blank what tree-sitter trips over: line breaks in brackets, and PEP 696 defaults."""
+    """Blank what tree-sitter trips over: line breaks in brackets, `*[a], b`, PEP 696 defaults."""
     simple = bytearray(data)
     depth, in_generic, default_start = 0, False, 0
     for lexeme in _LEXEME.finditer(data):
         kind, (start, end) = lexeme.lastgroup, lexeme.span()
         if kind == "layout" and depth:
             simple[start:end] = b" " * (end - start)
+        elif kind == "star":
+            simple[end - 1] = ord(" ")
         elif in_generic and depth == 1 and kind == "equals":
             default_start = start
         elif default_start and depth == 1 and kind in ("comma", "close"):
