@@ -16,7 +16,7 @@ WHOLE = {
 Parse the price.
 
 Args:
-    text: The text passed on to `Decimal`.
+    text: The text.
     places: The places. Defaults to 2.
 
 Returns:
@@ -30,7 +30,7 @@ Parse the price.
 Parameters
 ----------
 text : str
-    The text passed on to `Decimal`.
+    The text.
 places : int
     The places. Defaults to 2.
 
@@ -46,7 +46,7 @@ ValueError
     "sphinx": """\
 Parse the price.
 
-:param text: The text passed on to ``Decimal``.
+:param text: The text.
 :param places: The places. Defaults to 2.
 :returns: The parsed price.
 :raises ValueError: If ``places`` is negative.""",
@@ -100,8 +100,7 @@ def test_quotes_mood_and_opening_follow_the_repository(folder, docgen):
     folder.write("other.py", example(sample, "'''"))
     written(folder, docgen)
     assert (
-        "    '''\n    Parses the price.\n\n    :param text: the text passed on to ``Decimal``\n"
-        "    :type text: str\n"
+        "    '''\n    Parses the price.\n\n    :param text: the text\n    :type text: str\n"
     ) in folder.read("target.py")
 
 

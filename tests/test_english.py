@@ -79,6 +79,11 @@ def test_mood(imperative, third):
         ("if n == 1: f()\n else: raise E", "if `n` is not 1"),
         ("if n == 1: raise E\n if n == 2: raise E", "if `n` is 1, or if `n` is 2"),
         ("n = f(n)\n if n < 0: raise E('no such row')", 'with the message "no such row"'),
+        (
+            "if n is None: return 0\n if not isinstance(n, int): raise E",
+            "if `n` is not None and `n` is not an `int`",
+        ),
+        ("if n == 1: raise E\n if g(): raise E", "if `n` is 1, among other cases"),
         ("for i in n:\n  if i: return i\n raise E", None),
         ("if n:\n  if g(): return 1\n raise E", None),
         ("if n == 1 and (g() or n < 0): raise E", None),
@@ -116,6 +121,7 @@ def test_when_an_exception_is_raised(body, text):
         ("def f():\n g()\n return total, rest", "Act.", "a tuple of the total and the rest"),
         ("def f():\n for row in g():\n  yield row", "Act.", "the row"),
         ("def f():\n g()\n return", "Return the row.", None),
+        ("def f():\n if g():\n  return row", "Act.", "the row, or None"),
         ("void f() { g(); }", "Returns the row.", None),
     ],
 )
@@ -129,6 +135,14 @@ def test_what_is_returned(code, summary, text):
         (
             "void addItem(Item item, boolean ignoreCase) { }",
             ["the item to add", "whether to ignore case"],
+        ),
+        (
+            "Basket(String name, long delay, TimeUnit u) { this.name = name; }",
+            ["the name of this basket", "the delay", "the unit of `delay`"],
+        ),
+        (
+            "def f(if_exists: bool | None, ignore, blamed: Node): pass",
+            ["the `if_exists` flag", "the `ignore` value", "the blamed node"],
         ),
         ("int f(String s1, String s2) { return 0; }", ["the first string", "the second string"]),
         (

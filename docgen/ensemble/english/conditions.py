@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from docgen.ensemble.english.wording import a, is_adjective, listed, spelled_out, this
 from docgen.ensemble.records import Subject
-from docgen.source.facts import ABSENT, Event, Expr
+from docgen.source.facts import ABSENT, Event, Expr, Guard, negated
 
 _OPPOSITE = {"==": "!=", "<": ">=", ">": "<=", "in": "not in"}
 _OPPOSITE |= {second: first for first, second in _OPPOSITE.items()}
@@ -49,7 +49,9 @@ class Conditions:
     def leading_to(self, event: Event) -> str:
         """Say when an event happens, from the conditions around it or the exits before it."""
         guards = event.conditions
-        if not guards:
+        if guards:
+            guards = (*self._earlier_exits(event), *guards)
+        else:
             if any(guard.kind != "if" for exit in self._exits for guard in exit.conditions):
                 return ""  # a return in a loop or handler comes first, and no guard shows it
             guards = tuple(guard for guard in event.guards if guard.kind == "passed")
@@ -58,6 +60,20 @@ class Conditions:
         if any(guard.kind not in ("if", "passed") for guard in guards):
             return ""
         return self._all([guard.expr for guard in guards], "and", holds=True)
+
+    def _earlier_exits(self, event: Event) -> list[Guard]:
+        """Return earlier returns that test the same value: None may leave before a type check."""
+        tested = {
+            part.text for g in event.conditions for part in g.expr.walk() if part.kind == "name"
+        }
+        leaving = {negated(g.expr) for exit in self._exits for g in exit.conditions}
+        return [
+            guard
+            for guard in event.guards
+            if guard.kind == "passed"
+            and guard.expr in leaving
+            and any(part.text in tested for part in guard.expr.walk() if part.value != "self")
+        ]
 
     def clause(self, expr: Expr, *, holds: bool = True) -> str:
         """Say that a condition holds, or that it does not."""
@@ -113,7 +129,7 @@ class Conditions:
         if (
             conjunction == "and"
             and clauses[0] == f"{name} is not {self.null}"
-            and any(name in c for c in clauses[1:2])
+            and any(name in c and " not " not in c for c in clauses[1:2])
         ):
             clauses = clauses[1:]  # that there is a value goes without saying
         rests = [c.removeprefix(f"{name} is ") for c in clauses if c.startswith(f"{name} is ")]

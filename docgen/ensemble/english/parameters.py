@@ -13,6 +13,7 @@ from docgen.ensemble.english.lexicon import (
     VERBS,
     VERBS_OR_NOUNS,
 )
+from docgen.ensemble.english.results import outcomes
 from docgen.ensemble.english.wording import (
     is_adjective,
     is_plural,
@@ -20,6 +21,7 @@ from docgen.ensemble.english.wording import (
     parameter_words,
     spelled_out,
     the,
+    this,
     type_words,
 )
 from docgen.ensemble.memory import Memory
@@ -33,9 +35,14 @@ _ORDINALS = ("first", "second", "third", "fourth")
 _VARIABLES = {"K": "keys", "V": "values", "E": "elements"}
 _CALLABLES = ("function", "callback", "handler", "factory", "predicate")
 _LOOKUPS = ("get", "containsKey", "getOrDefault")
-_SAYS_NOTHING = re.compile(
-    r"_.*|[a-z]{1,6}|debug\w*|warn\w*|isinstance|[gs]etattr|hasattr|enumerate|valueOf|equals"
-    r"|(requireNon|checkNot|not)Null|(set|is|get)[A-Z_].*"
+_BOOLEAN = re.compile(r"[bB]oolean|bool( \| None)?|(\w+\.)?Optional\[bool\]")
+_ONLY_VERBS = frozenset(
+    "allow delete exclude ignore include keep parse read skip use write".split()
+)
+# What a constructor's parameter says of the new object itself, unlike its `source` or `logger`.
+_ATTRIBUTES = frozenset(
+    """capacity color colour description height ID kind label length name parent prefix priority
+    size status suffix title type version weight width""".split()
 )
 
 
@@ -57,20 +64,48 @@ def _derived(subject: Subject, parameter: Parameter) -> str:
     words, default = parameter_words(parameter), parameter.default
     if parameter.kind in _STARS and re.search(r"(^|_)(a|args?|kw|kwargs?|kwds|)$", parameter.name):
         return _extra_arguments(subject, parameter)
-    if parameter.type in ("bool", "boolean") or (default and default.kind == "bool"):
-        return _flag(subject, words)
-    if in_role := _in_its_role(subject, parameter, words):
-        return in_role
-    if not words or words[0] in PREPOSITIONS or len("".join(words)) == 1:
-        phrase = f"the `{parameter.name}` value"
-    elif words == ("other",):
-        phrase = the(("other", *(type_words(parameter.type)[-1:] or ["value"])))
-    elif words[-1] in PREPOSITIONS or is_quality(words[-1]):
-        phrase = the((*words, "value"))
-    else:
-        phrase = the(words)
-    callee = _sole_receiver(subject, parameter.name)
-    return f"{phrase} passed on to {callee}" if callee else phrase
+    if _BOOLEAN.fullmatch(parameter.type) or (default and default.kind == "bool"):
+        return _flag(subject, parameter, words)
+    if known := _conventional(subject, parameter, words) or _in_its_role(subject, parameter, words):
+        return known
+    kind = type_words(parameter.type)[-1:]
+    if words[:1] == ("limit",) and words[1:]:
+        return f"the limit on {the(words[1:])}"
+    if _is_no_noun(words) and words != kind:
+        qualifies = words and (words == ("other",) or is_quality(words[-1]))
+        noun = kind if kind and len(kind[0]) > 3 and kind[0] != "long" else ("value",)
+        return the((*words, *noun)) if qualifies else f"the `{parameter.name}` value"
+    return the(words)
+
+
+def _is_no_noun(words: Words) -> bool:
+    if len("".join(words)) < 2 or words[0] in (*PREPOSITIONS, "if") or words[-1] in PREPOSITIONS:
+        return True
+    return (
+        is_quality(words[-1]) or words == ("other",) or (not words[1:] and words[0] in _ONLY_VERBS)
+    )
+
+
+def _conventional(subject: Subject, parameter: Parameter, words: Words) -> str:
+    """Describe the parameters that mean the same in every project."""
+    facts = subject.facts
+    if subject.kind == "constructor" and subject.owner.endswith(("Exception", "Error")):
+        if words == ("cause",) or parameter.type == "Throwable":
+            return "the exception that caused this one"
+        if words == ("message",):
+            return "the error message"
+    if parameter.type == "TimeUnit" and (index := facts.parameters.index(parameter)):
+        amount = facts.parameters[index - 1]
+        return f"the unit of `{amount.name}`" if amount.type in ("long", "int") else ""
+    if subject.simple_name == "main" and parameter.type in ("String[]", "String..."):
+        return "the command-line arguments"
+    returned = {value.text for event in facts.returns for value in outcomes(event.expr)}
+    is_fallback = words in (("default",), ("def",), ("default", "value"), ("fallback",))
+    return (
+        "the value to fall back on"
+        if is_fallback and len(returned) > 1 and parameter.name in returned
+        else ""
+    )
 
 
 def _in_its_role(subject: Subject, parameter: Parameter, words: Words) -> str:
@@ -80,7 +115,7 @@ def _in_its_role(subject: Subject, parameter: Parameter, words: Words) -> str:
     if verb == "set" and sole and rest and PREPOSITIONS.isdisjoint(rest):
         named = rest if name in VAGUE or len(name) < 3 or set(words) <= set(rest) else words
         return the(named if named[:1] == ("new",) else ("new", *named))
-    if not words or words[0] in PREPOSITIONS or len("".join(words)) == 1 or is_quality(words[-1]):
+    if _is_no_noun(words):
         return ""
     calls = [event.expr for event in facts.calls]
     if subject.language == "python" and any(
@@ -97,6 +132,11 @@ def _in_its_role(subject: Subject, parameter: Parameter, words: Words) -> str:
         return f"{the(words)} of {the(thing)}"
     if any(c.value in _LOOKUPS and c.parts[0].field and _is_first_argument(c, name) for c in calls):
         return f"{the(words)} to look up"
+    if subject.kind == "constructor" and words[-1] in _ATTRIBUTES:
+        owner = this(subject)
+        kept = any(e.target.field and e.expr.text == name for e in facts.assignments)
+        if kept and owner != "this object" and owner.split()[-1] not in words:
+            return f"{the(words)} of {owner}" if len(words) == 1 else ""
     return ""
 
 
@@ -113,37 +153,18 @@ def _thing_named(subject: Subject, parameter: Parameter, verb: str, rest: Words)
     return rest if acts_on_one and plain and rest[0] not in ("name", "ID", "value", "all") else ()
 
 
-def _sole_receiver(subject: Subject, name: str) -> str:
-    """Name the one call that a parameter is handed to, if nothing else is done with it."""
-    forms = (name, f"*{name}", f"**{name}")
-    receivers = [
-        event.expr
-        for event in subject.facts.calls
-        for argument in event.expr.parts[event.expr.kind == "call" :]
-        if (argument.parts[0] if argument.kind == "keyword" else argument).text in forms
-    ]
-    uses = re.findall(rf"(?<![\w.]){re.escape(name)}\b(?!=)", subject.code.partition("(")[2])
-    if len(receivers) != 1 or len(uses) > 2:
-        return ""
-    callee = receivers[0]
-    if callee.text.startswith("super"):
-        return "the base class" if name.endswith(("args", "kw")) else ""
-    own = callee.value == subject.simple_name
-    return (
-        ""
-        if own or not callee.value or _SAYS_NOTHING.fullmatch(callee.value)
-        else f"`{callee.value}`"
-    )
-
-
-def _flag(subject: Subject, words: Words) -> str:
+def _flag(subject: Subject, parameter: Parameter, words: Words) -> str:
     verb, *rest = spelled_out(subject.simple_name) or ("",)
     if verb == "set" and rest and len(subject.facts.parameters) == 1 and not words[1:]:
         words = tuple(rest)
     words = tuple(word for word in words if word not in ("should", "do", "flag")) or ("boolean",)
     first, last = words[0], words[-1]
+    if first in (*PREPOSITIONS, "if") or (first in VERBS and is_quality(last) and words[1:]):
+        return f"the `{parameter.name}` flag"
     if last in ("enabled", "disabled", "allowed", "required") and words[1:]:
         return f"whether {' '.join(words[:-1])} {'are' if is_plural(words[-2]) else 'is'} {last}"
+    if last == "exists" and words[1:]:
+        return f"whether {the(words)}"
     if first in VERBS or (first in VERBS_OR_NOUNS and (is_plural(last) or words[1:2] == ("on",))):
         return f"whether to {' '.join(words)}"
     if first in ("is", "has", "can") and words[1:]:
@@ -159,8 +180,12 @@ def _extra_arguments(subject: Subject, parameter: Parameter) -> str:
     if subject.language == "java":
         return "the arguments"
     kind = "keyword" if parameter.kind == "keywords" else "positional"
-    if callee := _sole_receiver(subject, parameter.name):
-        return f"{kind} arguments passed on to {callee}"
+    spread = _STARS[parameter.kind] + parameter.name
+    callees = [c.expr for c in subject.facts.calls if any(p.text == spread for p in c.expr.parts)]
+    if len(callees) == 1 and callees[0].text.startswith("super"):
+        return f"{kind} arguments passed on to the base class"
+    if len(callees) == 1 and callees[0].value[:1].isalpha():
+        return f"{kind} arguments passed on to `{callees[0].value}`"
     return f"further {kind} arguments"
 
 

@@ -15,6 +15,7 @@ _CAUSES = {
     "InterruptedException": "the thread is interrupted",
     "SQLException": "a database error occurs",
     "ParseException": "parsing fails",
+    "NumberFormatException": "a number is malformed",
     "TimeoutException": "the operation times out",
 }
 _NAMED_CAUSES = (
@@ -39,9 +40,9 @@ def raise_tags(subject: Subject) -> list[Tag]:
             events.setdefault(raised.type, []).append(raised.event)
     tags = []
     for name, causes in events.items():
-        clauses = list(dict.fromkeys(filter(None, map(conditions.leading_to, causes))))[:3]
-        if clauses:
-            text = "if " + ", or if ".join(clauses)
+        said = list(dict.fromkeys(map(conditions.leading_to, causes)))
+        if clauses := list(filter(None, said))[:3]:
+            text = "if " + ", or if ".join(clauses) + ", among other cases" * (clauses != said)
         elif causes and _always(subject, causes[0]):
             text = "always"
         elif name in subject.facts.declared_throws:

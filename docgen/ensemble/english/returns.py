@@ -24,6 +24,7 @@ _STATED = re.compile(
 _REST = r"(?: (?:from|in|with|by|of|for|and|using) .*|,.*)?\."
 _WORKED_ON = re.compile(r"(\w+) (?:an?|the) (?:given )?([\w-]+(?: [\w-]+)??)" + _REST)
 _CONVERTED = re.compile(r"(?:Convert|Parse|Turn) .*? (?:in)?to (an? [\w -]+?)" + _REST)
+_MAY_BE_NONE = re.compile(r"^$|None|Optional")
 _COUNTS_OR_CODES = ("int", "long", "short")
 _ALSO_RETURNED = re.compile(r".*(?:and return|, returning) ((?:whether|an?|the) .*)\.")
 _NEXT_ACTION = re.compile(r", (?=[a-z]+ing )|,? (?:and|then) (?=\w+ (?:it|them|the|an?|its)\b)")
@@ -58,6 +59,12 @@ def null_case(subject: Subject) -> str:
                 holds for holds, v in zip((True, False), values, strict=True) if v.kind == "null"
             ]
             clauses += [conditions.clause(test, holds=holds) if alone else "" for holds in nulls]
+    if (
+        facts.falls_through
+        and subject.language == "python"
+        and _MAY_BE_NONE.search(facts.return_type)
+    ):
+        clauses.append("")
     if not clauses or not facts.returns_value:
         return ""
     known = len(clauses) == 1 and clauses[0]
@@ -66,6 +73,8 @@ def null_case(subject: Subject) -> str:
 
 def _result(subject: Subject, summary: str) -> str:
     facts = subject.facts
+    if facts.returns and not facts.returns_value and subject.language == "java":
+        return "`null`"
     if gives_itself(subject):
         return f"{this(subject)}, for chaining"
     stated = _stated(summary, facts.return_type)
@@ -123,13 +132,15 @@ def _held(values: list[Expr]) -> str:
     words = spelled_out(value.value) if value.kind in ("name", "attribute") else ()
     if not words or len(value.value) < 3 or value.value in VAGUE:
         return ""
-    if words[0] in (*PREPOSITIONS, "return", "result"):
+    if words[0] in (*PREPOSITIONS, "return", "result", "write", "read", "get"):
         return ""
     return the((*words, "value") if is_quality(words[-1]) else words)
 
 
 def _by_type(declared: str) -> str:
     kind = type_words(declared)
+    if "|" in re.sub(r"\[.*\]| \| None", "", declared):
+        return ""
     if not kind or kind[0].lower() in ("any", "object", "union", "self"):
         return ""
     if (declared.islower() and declared.isalpha() and declared != "str") or len(kind[0]) == 1:
