@@ -4,7 +4,7 @@ import re
 
 from docgen.comments import read_docstring, read_javadoc
 from docgen.comments.markup import first_sentence
-from docgen.comments.model import Comment
+from docgen.comments.model import Comment, Tag
 
 _QUOTES = re.compile(r"""[rRuU]?("{3}|'{3}|"|')""")
 _MARGIN = re.compile(r"\s*\*+ ?|\s*")
@@ -31,3 +31,12 @@ def read(raw: str) -> Comment:
     style, tags, prose_lines = reader.split(lines)
     prose = "\n".join(prose_lines).strip()
     return Comment(first_sentence(prose), tuple(tags), prose, style)
+
+
+def as_property(comment: Comment) -> Comment:
+    """Take the opening of "int: The size." for a result, as Google's style has it for a property."""
+    typed = read_docstring.GOOGLE_TYPE.match(comment.summary)
+    if not typed or comment.tagged("return") or re.fullmatch(r"[A-Z][a-z]+|[A-Z]+", typed[1]):
+        return comment
+    tag = Tag("return", "", comment.summary[typed.end() :], typed[1], (0,))
+    return comment._replace(tags=(*comment.tags, tag))

@@ -26,7 +26,8 @@ _LABELS = {
 _FIELDS = {label: kind for kind, labels in _LABELS.items() for label in labels.split()}
 _FIELD = re.compile(r"\s*[:@](\w+)((?: (?:[^:`]|:[\w:]+:`[^`]*`|`)*?)?):(?:\s+|$)")
 _GOOGLE_ITEM = re.compile(r"([\\*`]*\w[\w.`]*(?:, [\\*]*\w+)*)\s*(?:\((.*?)\))?\s*:(?:\s+|$)")
-_GOOGLE_TYPE = re.compile(r"((?:[\w.`]++(?:\[[^:]*\])?(?: \| | or )?)+?):(?:\s+|$)")
+_GOOGLE_ITEM_WITHOUT_COLON = re.compile(r"([a-z_]\w*) \(([^()]*)\)(?:\.| -+) (?=[A-Z])")
+GOOGLE_TYPE = re.compile(r"((?:[\w.`]++(?:\[[^:]*\])?(?: \| | or )?)+?):(?:\s+|$)")
 _NAMES = re.compile(r"[\\*`]*\w[\w.`]*(?:, ?[\\*]*\w+)*")
 _UNDERLINE = re.compile(r"\s*(?:-{3,}|={3,})")
 _EXCEPTION_NAME = re.compile(r"(?::[\w:]+:)?[`~.]*(\w[\w.]*)`*")
@@ -112,14 +113,14 @@ def _google_tags(kind: str, lines: list[str], span: range) -> list[Tag]:
         return []
     if kind in ("return", "yield"):
         text = _joined(lines, numbers)
-        typed = _GOOGLE_TYPE.match(text)
+        typed = GOOGLE_TYPE.match(text)
         return [
             Tag(kind, "", text[typed.end() if typed else 0 :], typed[1] if typed else "", numbers)
         ]
     tags: list[Tag] = []
     for item in _items(lines, span):
         text = _joined(lines, item).removeprefix("- ")
-        if head := _GOOGLE_ITEM.match(text):
+        if head := _GOOGLE_ITEM.match(text) or _GOOGLE_ITEM_WITHOUT_COLON.match(text):
             tags += _named(kind, head[1], text[head.end() :], head[2] or "", item)
         elif (
             kind == "raise"

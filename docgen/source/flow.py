@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from docgen.source.exceptions import simple, standard_lineage
 from docgen.source.facts import ABSENT, Event, Expr, Facts, Guard, Raise, negated
 
 _MOST_GUARDS = 24
@@ -176,4 +177,6 @@ def _evaluated(expr: Expr) -> Iterator[Expr]:
 
 def _is_caught(name: str, guards: tuple[Guard, ...]) -> bool:
     handled = {part.value for guard in guards if guard.kind == "try" for part in guard.expr.parts}
-    return name.rpartition(".")[2] in handled or not handled.isdisjoint(_CATCH_ALL)
+    name = simple(name)
+    line = standard_lineage(name, "python") or standard_lineage(name, "java")
+    return not handled.isdisjoint([*line, "Throwable"] if line else [name, *_CATCH_ALL])

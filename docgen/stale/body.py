@@ -146,18 +146,34 @@ class Body:
     def _fields(self, roots: list[Root]) -> list[tuple[str, Expr]]:
         """Return the first values of the fields and tables that the code uses."""
         used = {part.value for root in roots for part in root.expr.walk()}
+        used -= self.parameters.keys()
         used |= {event.target.field for event in self.facts.assignments}
         return [
             (name, value)
             for name, value in self.facts.constants
-            if name in used - self.parameters.keys()
-            and (not name.isupper() or folded(value, self._constants).parts)
+            if name in used and (not name.isupper() or folded(value, self._constants).parts)
         ]
 
     @cached_property
     def sites(self) -> list[Site]:
         """Every expression in `roots`."""
         return [site for root in self.roots for site in _sites(root)]
+
+    @property
+    def declared_types(self) -> list[str]:
+        """The types of the result and of the parameters, with the names of those that have one."""
+        typed = (f"{p.name} {p.type}" for p in self.facts.parameters if p.type)
+        return [self.facts.return_type, *typed]
+
+    @cached_property
+    def essence(self) -> Hashable:
+        """What differs between two bodies unless they do the same, down to the names."""
+        facts = self.facts
+        events = (*facts.returns, *facts.yields, *facts.assignments, *self.calls)
+        events += tuple(raised.event for raised in facts.raises)
+        ways = tuple(tuple((g.kind, g.expr.text) for g in event.guards) for event in events)
+        roots = tuple((root.role, root.target, shape(root.expr)) for root in self.roots)
+        return roots, ways, facts.falls_through, facts.placeholder
 
     @cached_property
     def names(self) -> set[str]:

@@ -54,6 +54,11 @@ class Change:
         overrides = isinstance(definition, Method) and "Override" in definition.decorators
         return overrides or bool(definition.doc and "{@inheritDoc" in definition.doc.raw)
 
+    def has_words(self, *beginnings: str) -> bool:
+        """Tell whether any of these stands in the comment, in lower case or not."""
+        doc = self.pair.new.definition.doc
+        return bool(doc) and any(word in doc.raw.lower() for word in beginnings if doc)
+
     def mentions(self, word: str) -> bool:
         """Tell whether a word stands anywhere in the comment."""
         doc = self.pair.new.definition.doc

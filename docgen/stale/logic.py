@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
-from docgen.comments.claims.exceptions import simple
+from docgen.source.exceptions import simple
 from docgen.comments.claims.results import is_null
 from docgen.source.facts import Event, Expr, negated
 from docgen.stale.body import Body, shape
@@ -16,6 +16,7 @@ ORDERS, TRUTHS = frozenset("<=>"), frozenset("yn")
 _OPERATORS = {"<": "<", "<=": "<=", ">": ">", ">=": "=>", "==": "=", "!=": "<>"}
 _QUANTIFIERS = ("any", "all", "anyMatch", "allMatch", "bool")
 _COLLECTING = ("append", "add", "extend", "addAll", "put", "push", "offer")
+_ITEM = Expr("name", "item", "item")
 _SIZES = ("len", "size", "length")
 
 Path = tuple[Expr, ...]  # conditions that all hold
@@ -30,6 +31,9 @@ class Test(NamedTuple):
     @property
     def key(self) -> Hashable:
         """What identifies it across an edit."""
+        first = self.sides[0]
+        if self.kind == "flag" and [part.kind for part in first.parts] == ["name"]:
+            return "flag", first.value  # `task.done`, whatever the loop calls its variable
         return "flag" if self.kind == "filled" else self.kind, tuple(map(shape, self.sides))
 
     @property
@@ -171,7 +175,8 @@ def paths_to(body: Body) -> dict[Outcome, list[Path]]:
         if not decides:
             add(Outcome("return", "null" if is_null(event.expr) else event.expr.text), event)
     for raised in body.facts.raises:
-        add(Outcome("raise", simple(raised.type)), raised.event)
+        for name in {simple(raised.type), ""}:  # "" stands for any exception
+            add(Outcome("raise", name), raised.event)
     for outcome, event in _effects(body):
         add(outcome, event)
     for site in body.sites:
@@ -207,7 +212,7 @@ def _filters(expr: Expr) -> Iterator[tuple[Outcome, Expr]]:
     elif expr.kind == "call" and expr.value in ("filter", "removeIf") and len(expr.parts) > 1:
         function = expr.parts[1]
         if function.kind == "other" and "::" in function.text:  # Task::isDone
-            condition = Expr("name", function.text, function.text.rpartition(":")[2])
+            condition = Expr("call", function.text, function.text.rpartition(":")[2], (_ITEM,))
         elif function.kind == "lambda" and function.parts:
             condition = function.parts[0]
         else:

@@ -92,7 +92,9 @@ def pairs(olds: Sequence[Placed], news: Sequence[Placed]) -> list[Pair]:
         for side, items in enumerate((olds, news)):
             for item in items:
                 if None not in (value := key(item)):
-                    groups[isinstance(item.definition, Method), item.file.language, value][side].append(item)
+                    groups[isinstance(item.definition, Method), item.file.language, value][
+                        side
+                    ].append(item)
         matched = [pair for group in groups.values() for pair in _matched(*group)]
         taken = {id(item) for pair in matched for item in pair}
         olds, news = ([item for item in side if id(item) not in taken] for side in (olds, news))

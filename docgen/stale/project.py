@@ -61,6 +61,13 @@ class Project:
             self._classes[key] = [(f, f.classes[name]) for f in found if name in f.classes]
         return self._classes[key]
 
+    def is_alias(self, name: str) -> bool:
+        """Tell whether some Python module assigns a name, as it would an alias for a type."""
+        assigned = re.compile(
+            rb"(?m)^[ \t]*(?:type )?%b(?:: [\w.]+)? = " % re.escape(name.encode())
+        )
+        return name[:1].isupper() and any(self.search([name], "python", assigned.search))
+
     def ancestry(
         self, file: Subjects, child: Class
     ) -> tuple[list[tuple[Subjects, Class]], set[str]]:

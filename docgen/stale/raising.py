@@ -3,11 +3,12 @@
 import re
 from typing import NamedTuple
 
-from docgen.comments.claims.exceptions import simple, standard_lineage
+from docgen.source.exceptions import simple, standard_lineage
 from docgen.source.facts import ABSENT, Event, Expr, Facts
 from docgen.source.records import Method
 from docgen.stale.body import Body
 from docgen.stale.pairing import Placed
+from docgen.stale.project import Project
 
 _MOST_CALLEES = 40
 _HARMLESS = re.compile(
@@ -18,6 +19,12 @@ _HARMLESS = re.compile(
     |empty\w*|of(?:Nullable)?|orElse|(?:Array|Linked)List|Hash(?:Map|Set)|StringBuilder""",
     re.VERBOSE,
 )
+_CHECKS = {  # each raises this and nothing else
+    "requireNonNull": "NullPointerException",
+    "checkNotNull": "NullPointerException",
+    "checkArgument": "IllegalArgumentException",
+    "checkState": "IllegalStateException",
+}
 # The calls that are known to raise an exception, and the operations that do.
 _SOURCES = {
     "ValueError": "int|float|index|remove|sqrt|log|strptime|fromisoformat|loads?|min|max|decode",
@@ -29,9 +36,9 @@ _SOURCES = {
     "StopIteration": "next",
     "OSError": r"open|read\w*|write\w*|stat|remove|unlink|listdir|mkdir|makedirs|connect",
     "NullPointerException": r"\w*N(?:on|ot)Null|\.",
-    "IllegalArgumentException": r"checkArgument|isTrue|valueOf|parse\w+|not(?:Empty|Blank)",
+    "IllegalArgumentException": r"isTrue|valueOf|parse\w+|not(?:Empty|Blank)",
     "NumberFormatException": r"valueOf|parse\w+|Big(?:Decimal|Integer)",
-    "IllegalStateException": "checkState|validState",
+    "IllegalStateException": "validState",
     "IndexOutOfBoundsException": r"\[\]|get|set|remove|charAt|substring|subList|check\w*Index\w*",
     "ArithmeticException": r"/|%|divide|\w+Exact",
     "NoSuchElementException": r"next|orElseThrow|element|pop|(?:get|remove)(?:First|Last)?",
@@ -57,6 +64,9 @@ def reach(item: Placed, body: Body) -> Reach:
         unknown |= any(not raised.type for raised in current.facts.raises)
         for event in current.calls:
             callees = _callees(item, event.expr)
+            if not callees and event.expr.value in _CHECKS:
+                types.add(_CHECKS[event.expr.value])
+                continue
             if not callees or len(seen) > _MOST_CALLEES:
                 calls.append(event.expr)
                 continue
@@ -64,10 +74,16 @@ def reach(item: Placed, body: Body) -> Reach:
             for callee in callees:
                 if callee.start not in seen and (facts := item.file.facts(callee)):
                     seen.add(callee.start)
-                    calls += [event.expr] * facts.placeholder
+                    calls += [event.expr] * _may_be_another(item, callee, facts)
                     types |= {name for name in _named(facts) if not _catches(caught, name, body)}
                     pending.append((Body(facts, body.language), caught))
     return Reach(own, frozenset(types), tuple(calls), unknown)
+
+
+def _may_be_another(caller: Placed, callee: Method, facts: Facts) -> bool:
+    """Tell whether a call may reach a subclass's method, or an inherited one of the same name."""
+    foreign = callee.owner != caller.definition.name.rpartition(".")[0]
+    return callee.kind == "method" and (facts.placeholder or foreign)
 
 
 def _named(facts: Facts) -> frozenset[str]:
@@ -91,12 +107,28 @@ def _callees(item: Placed, call: Expr) -> list[Method]:
     elif call.kind == "call" and call.parts[0] is not ABSENT:
         receiver = call.parts[0].value
         if receiver not in ("self", "cls") and receiver not in file.classes:
-            return []
+            module = file.language == "python" and receiver in file.imported
+            return file.member("", name) if module else []
     if file.language == "python":
         return file.member(name, "__init__") or file.methods.get(name, [])
     found = [method for method in file.methods.get(name, []) if method != item.definition]
     count = len(call.parts) - (call.kind == "call")
     return [method for method in found if len(method.overload) == count] or found
+
+
+def raised_elsewhere(name: str, calls: tuple[Expr, ...], project: Project, language: str) -> bool:
+    """Tell whether the project has a method of a called name that raises or lists an exception."""
+    called = {simple(call.value) for call in calls if not _HARMLESS.fullmatch(call.value)} - {""}
+    if not called:
+        return False
+    opening = r"def " if language == "python" else r"(?:public|protected|static) [^=;(\n]*\b"
+    defines = re.compile(rf"{opening}(?:{'|'.join(map(re.escape, called))})\(".encode())
+    for file in project.search([name], language, defines.search):
+        for method in (found for callee in called for found in file.methods.get(callee, ())):
+            start = min(method.start, method.doc.start if method.doc else method.start)
+            if name in file.source.text.slice(start, method.end):
+                return True
+    return False
 
 
 def may_raise(name: str, body: Body, calls: tuple[Expr, ...], called_before: set[str]) -> bool:
@@ -114,7 +146,7 @@ def may_raise(name: str, body: Body, calls: tuple[Expr, ...], called_before: set
         kind, parts = site.expr.kind, site.expr.parts
         if kind in ("index", "binary"):
             operations.add("[]" if kind == "index" else site.expr.value)
-        elif kind in ("call", "attribute") and parts[0].text in body.parameters:
+        elif kind in ("call", "new", "attribute") and any(p.text in body.parameters for p in parts):
             operations.add(".")
     operations.update("[]" for event in body.facts.assignments if event.operator == "del")
     line = [n for n in standard_lineage(name, body.language) if n in _SOURCES]

@@ -130,6 +130,12 @@ def _points_at(
         return False
     near = file is removal.new and not removal.owner
     clear = is_distinctive(mention.name) or (mention.form == "link" and not removal.owner)
+    foreign_field = removal.owner and removal.name not in {
+        *removal.old.methods,
+        *removal.old.classes,
+    }
+    if foreign_field and not removal.name.isupper() and removal.owner not in file.words:
+        return False
     if removal.moved_to or not (near or clear):
         return False
     return not _is_defined(mention.name, file.language, project)

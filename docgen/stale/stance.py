@@ -13,20 +13,20 @@ _NEGATION = re.compile(
 )
 _MORE = "more|greater|larger|longer|bigger|higher|later|newer|older|heavier"
 _LESS = "less|fewer|smaller|shorter|lower|earlier|younger|lighter|cheaper"
-_ORDER_PHRASES = [
-    (re.compile(pattern), frozenset(states))
-    for pattern, states in (
-        (rf"\b(?:at least|or (?:{_MORE}|above|over|after)\b(?! than)|(?:{_MORE})(?: than)? or equal"
-         r"|(?:at|on|equal to) or (?:above|after|greater)|reach(?:es|ed)?\b|enough\b)|>=", "=>"),
-        (rf"\b(?:at most|up to|or (?:{_LESS}|below|under|before)\b(?! than)|(?:{_LESS})(?: than)? or equal"
-         r"|(?:at|on|equal to) or (?:below|before|less)|fits?\b)|<=|\b(?:zero or negative|negative or zero)", "<="),
-        (rf"\b(?:(?:{_MORE}) (?:\w+ )?than|above|over|exceed\w*|beyond|after|past|positive"
-         r"|too (?:long|large|many|big|high))\b| > ", ">"),
-        (rf"\b(?:(?:{_LESS}) (?:\w+ )?than|below|under|before|negative|too (?:short|small|few|low))\b| < ", "<"),
-        (r"\b(?:differ\w*|other than|mismatch\w*)\b|!=", "<>"),
-        (r"\b(?:equals?|same|match\w*|exactly|identical)\b|==", "="),
-    )
-]  # fmt: skip
+_ORDER_PHRASES = {
+    "=>": rf"""\b(?:at\ least | or\ (?:{_MORE}|above|over|after)\b(?!\ than) | reach(?:es|ed)?\b
+        | (?:{_MORE})(?:\ than)?\ or\ equal | (?:at|on|equal\ to)\ or\ (?:above|after|greater)
+        | enough\b | zero\ or\ positive | positive\ or\ zero) | >=""",
+    "<=": rf"""\b(?:at\ most | or\ (?:{_LESS}|below|under|before)\b(?!\ than) | up\ to | fits?\b
+        | (?:{_LESS})(?:\ than)?\ or\ equal | (?:at|on|equal\ to)\ or\ (?:below|before|less)
+        | zero\ or\ negative | negative\ or\ zero) | <=""",
+    ">": rf"""\b(?:(?:{_MORE})\ (?:\w+\ )?than | above | over | exceed\w* | beyond | after | past
+        | positive | too\ (?:long|large|many|big|high))\b | \ >\ """,
+    "<": rf"""\b(?:(?:{_LESS})\ (?:\w+\ )?than | below | under | before | negative
+        | too\ (?:short|small|few|low))\b | \ <\ """,
+    "<>": r"\b(?:differ\w*|other\ than|mismatch\w*)\b | !=",
+    "=": r"\b(?:equals?|same|match\w*|exactly|identical)\b | ==",
+}
 _ABSENT = "missing absent unknown"
 # For each kind of test: the words for its "yes", and the words for its "no".
 _WORDS = {
@@ -118,12 +118,12 @@ def _on_order(clause: str, left: Expr, right: Expr) -> list[frozenset[str]]:
     numbers = quantities(clause)
     if bound and numbers and not any(number.equals(bound) for number in numbers):
         return []
-    for pattern, states in _ORDER_PHRASES:
-        if found := pattern.search(lowered):
+    for signs, pattern in _ORDER_PHRASES.items():
+        if found := re.search(pattern, lowered, re.VERBOSE):
             if found[0] in ("positive", "negative") and bound != 0:
                 return []
             before, after = lowered[: found.start()], lowered[found.end() :]
-            states = ORDERS - states if _is_negated(before) else states
+            states = ORDERS.difference(signs) if _is_negated(before) else frozenset(signs)
             return _oriented(states, before, after, left, right, found[0])
     if bound is not None and (
         end := re.search(rf"\b{re.escape(right.value)}\W+(in|ex)clusive", lowered)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from docgen.comments.model import Comment
-from docgen.comments.read import read
+from docgen.comments.read import as_property, read
 from docgen.source.facts import Facts
 from docgen.source.languages import SourceFile
 from docgen.source.records import Class, Method
@@ -119,6 +119,8 @@ class Subjects:
 def comment_of(definition: Definition) -> Comment:
     """Read a comment. What a class's says of results is not about its constructor."""
     comment = read(definition.doc.raw) if definition.doc else Comment("")
+    if isinstance(definition, Method) and definition.kind == "property":
+        return as_property(comment)
     if isinstance(definition, Method) and definition.kind != "constructor":
         return comment
     return comment._replace(

@@ -16,14 +16,11 @@ LITERALS = ("number", "string", "bool", "null")
 
 _VALUE = r"""(?P<value>`[^`]+`|"[^"]*"|'[^']*'|[-+]?\.?\d(?:[\w.]|,\d{3}|(?<=e)-)*(?<!\.)
     |\w+(?:\.\w+)*(?:\(\))?|\[\]|\{\}|\(\))"""
-_STATEMENTS = [
-    re.compile(pattern, re.VERBOSE | re.IGNORECASE)
-    for pattern in (
-        rf"""\bdefault(?:s|ing|ed)?(?:\ value)?(?:\ (?:to|is|of)\b:?\ ?|\ ?[:=]\ ?){_VALUE}""",
-        rf"""(?:^|[(\[,;.]\ ?)(?:by\ )?default,?\ {_VALUE}(?=\ ?(?:[).,;\]]|$))""",
-        rf"""(?<![\w.]){_VALUE},?\ (?:\((?:the\ )?default\)|by\ default(?=[.,;)]|$))""",
-    )
-]
+_STATEMENTS = (
+    rf"""\bdefault(?:s|ing|ed)?(?:\ value)?(?:\ (?:to|is|of)\b:?\ ?|\ ?[:=]\ ?){_VALUE}""",
+    rf"""(?:^|[(\[,;.]\ ?)(?:by\ )?default,?\ {_VALUE}(?=\ ?(?:[).,;\]]|$))""",
+    rf"""(?<![\w.]){_VALUE},?\ (?:\((?:the\ )?default\)|by\ default(?=[.,;)]|$))""",
+)
 _NUMBER = re.compile(r"[-+]?(?:0x[\da-f_]+|(?:\d[\d_,]*\.?\d*|\.\d+)(?:e[-+]?\d+)?)", re.IGNORECASE)
 _WORDS = {"true": ("bool", "true"), "false": ("bool", "false"), "none": ("null", "")}
 _ENDS_THERE = re.compile(r"\s*(?:$|[.,;)\]](?!\d))")
@@ -46,7 +43,7 @@ class Stated(NamedTuple):
 def stated_default(*texts: str) -> Stated | None:
     """Find the default that a parameter's type or description states, if it is only one."""
     for text in (neutral(text, "python") for text in texts if "efault" in text):
-        found = [match for pattern in _STATEMENTS for match in pattern.finditer(text)]
+        found = [match for pattern in _STATEMENTS for match in re.finditer(f"(?ix){pattern}", text)]
         stated = [
             Stated(_literal(m["value"]), m[0].lstrip("([,;. "), text[m.end() :].split(". ")[0])
             for m in found

@@ -99,12 +99,12 @@ def _near(first: float, second: float) -> bool:
 
 
 def quantities(text: str) -> list[Quantity]:
-    """Return the numbers in a sentence, but no versions or names of standards."""
+    """Return the numbers in a sentence, but no versions, names of standards or "8-bit"."""
     found = []
     for match in _QUANTITY.finditer(text):
         written, after = match[1], (match[2] or "").lower()
         value = _NUMBER_WORDS.get(written.lower())
-        if not _LABEL.search(text[max(match.start() - 9, 0) : match.start()]):
+        if after != "bit" and not _LABEL.search(text[max(match.start() - 9, 0) : match.start()]):
             number = float(re.sub("[,_]", "", written)) if value is None else value
             found.append(Quantity(written, number, UNITS.get(_AFTER_A_NUMBER.get(after, after))))
     return found

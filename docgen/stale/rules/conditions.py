@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 
 from docgen.comments.claims import Broken
 from docgen.comments.claims.broken import Sentence
-from docgen.comments.claims.exceptions import simple
+from docgen.source.exceptions import simple
 from docgen.comments.words import stems
 from docgen.source.facts import Expr
 from docgen.stale.change import Change
@@ -21,7 +21,6 @@ from docgen.stale.logic import (
     leaves,
     paths_to,
 )
-from docgen.stale.stance import inverse, stance
 
 _LARGEST = 300  # conditions on the ways to one outcome; a sentence does not describe more
 _ANSWER = re.compile(r"(?i)(?<!is )\b(true|false)\b(?! or false)|\bwhether(?: or not)?\b|^\w+ if\b")
@@ -70,6 +69,8 @@ def _turned(
     alone: bool,
     written: Expr,
 ) -> Iterator[Broken]:
+    from docgen.stale.stance import inverse, stance  # few edits come this far
+
     topic = {s for side in test.sides for s in stems(f"{side.text} {side.value}")}
     for sentence in change.kept:
         own_tag = bool(sentence.tag and sentence.tag.name in re.findall(r"\w+", written.text))
@@ -126,6 +127,8 @@ def _clauses(sentence: Sentence, outcome: Outcome) -> Iterator[tuple[str, bool]]
     elif outcome.kind == "raise":
         if sentence.tag and kind == "raise":
             yield from [(text, False)] if simple(sentence.tag.name) == outcome.name else []
+        elif outcome.name not in (re.findall(r"\b\w+(?:Error|Exception)\b", text) or [""]):
+            return
         elif found := re.search(r"(?i)\b(?:rais|throw|reject|refus|fail)\w*", text):
             yield text[found.end() :] if _ONLY_IF.search(text, found.end()) else text, False
         elif (found := _REQUIRES.search(text)) and (

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from docgen.comments.claims import Broken
 from docgen.comments.claims.broken import quoted
-from docgen.comments.claims.exceptions import is_checked, simple, standard_lineage
+from docgen.source.exceptions import is_checked, simple, standard_lineage
 from docgen.source.facts import Expr, Raise
 from docgen.stale.body import shape
 from docgen.stale.change import Change
-from docgen.stale.raising import Reach, may_raise, reach
+from docgen.stale.raising import Reach, may_raise, raised_elsewhere, reach
 
 # They report a bug or a gap, and are no part of what a method promises.
 _UNLISTED = ("AssertionError", "NotImplementedError", "StopIteration", "InternalError", "Error")
@@ -27,12 +27,12 @@ def check(change: Change) -> Iterator[Broken]:
     if not tags and not prose:
         return
     old, new = reach(change.pair.old, change.old), reach(change.pair.new, change.new)
-    if old.types == new.types:
+    if old[:2] == new[:2]:
         return
     for tag in tags:
         name = simple(tag.name)
         if reason := _why_lost(change, name, old, new):
-            dead = new.own <= old.own
+            dead = new.own <= old.own and new.types <= old.types
             yield Broken("raise-lost", name, quoted(tag, change.language), reason, tag, dead=dead)
     for sentence in prose:
         for name in sorted(old.types.intersection(re.findall(r"\w+", sentence.text))):
@@ -63,30 +63,47 @@ def _lineage(change: Change, name: str) -> set[str]:
 
 def _why_lost(change: Change, name: str, old: Reach, new: Reach) -> str:
     """Return what became of an exception, or "" if it was never shown or may still come."""
-    gone = old.types - new.types
-    if name in new.types or not any(t == name or name in _lineage(change, t) for t in gone):
-        return ""
-    if any(name in _lineage(change, other) for other in new.types):
-        return ""
-    others = sorted(new.own - old.own)
+
+    def among(types: frozenset[str]) -> bool:
+        return name in types or any(name in _lineage(change, other) for other in types)
+
+    others = sorted(new.own - old.own or new.types - old.types)
     reason = f"it now raises `{others[0]}` instead" if others else f"it no longer raises `{name}`"
+    sources = [raised for raised in change.before.raises if simple(raised.type) == name]
+    if (
+        name in new.own
+        or not among((old.types - new.types) | (old.own - new.own))
+        or among(new.own)
+    ):
+        return ""
+    replaced = sources and all(_is_handled_otherwise(change, raised) for raised in sources)
+    if among(new.types):  # a callee has it, but not for the case that the comment was written for
+        return reason if replaced and new.own - old.own else ""
     if name in map(simple, change.before.declared_throws):
         line = _lineage(change, name)
         if line & set(map(simple, change.after.declared_throws)):
             return ""
-        if is_checked(name) or not line & {"RuntimeException", "Error"}:
+        if (
+            is_checked(name)
+            or not line & {"RuntimeException", "Error", "?"}
+            or ("?" in line and not sources)
+        ):
             return reason if others else f"it no longer declares `{name}`"
-        if not any(simple(raised.type) == name for raised in change.before.raises):
+        if not sources:
             return ""  # an unchecked exception needs no declaration
     if not change.has_bodies or (new.unknown and not old.unknown):
         return ""
-    sources = [raised for raised in change.before.raises if simple(raised.type) == name]
-    if sources and all(_is_handled_otherwise(change, raised) for raised in sources):
-        return reason
-    called = {call.value for call in old.calls}
-    if any(_was_caught(raised, name) for raised in sources):
-        return ""
-    return "" if may_raise(name, change.new, new.calls, called) else reason
+    return reason if replaced or not _may_come_anyway(change, name, old, new, sources) else ""
+
+
+def _may_come_anyway(
+    change: Change, name: str, old: Reach, new: Reach, sources: list[Raise]
+) -> bool:
+    return (
+        any(_was_caught(raised, name) for raised in sources)
+        or may_raise(name, change.new, new.calls, {call.value for call in old.calls})
+        or raised_elsewhere(name, new.calls, change.project, change.language)
+    )
 
 
 def _is_handled_otherwise(change: Change, raised: Raise) -> bool:

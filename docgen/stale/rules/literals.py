@@ -96,7 +96,7 @@ def _stated(text: str, value: Expr) -> str:
         )
     content = re.escape(value.value)
     if value.kind != "string":
-        found = re.search(rf"(?<!\w)({content})(?!\w)", text)
+        found = re.search(rf"(?<!\w)({content.replace('_', '[_-]')})(?!\w)", text)
     elif not value.value.strip():
         return ""
     elif len(value.value) > 2 and re.search(r"[\d./_:%-]|^[A-Z]+$", value.value):
@@ -124,7 +124,7 @@ def _is_about(change: Change, sentence: Sentence, site: Site, others: list[Site]
         and tag
     ):
         return False
-    if site.expr.kind == "string" and site.expr.value in change.new.parameters:
+    if site.expr.kind == "string" and site.expr.value in change.old.parameters:
         return False
     if not others and site.expr.value not in _EVERYWHERE:
         return site.expr.kind == "number" or site.expr.value not in change.new.names

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from docgen.comments.claims import Broken
 from docgen.comments.claims.broken import Sentence
-from docgen.comments.claims.exceptions import simple
+from docgen.source.exceptions import simple
 from docgen.comments.claims.results import NULL, denies_null, gives_nothing, is_null, returns_null
 from docgen.comments.claims.types import heads, type_of
 from docgen.source.facts import Event, Expr, Guard
@@ -29,7 +29,8 @@ _PRIMITIVES = ("int", "long", "double", "float", "boolean", "short", "byte", "ch
 
 def check(change: Change) -> Iterator[Broken]:
     """Yield the promises about null that the old returns kept and the new do not."""
-    if not change.has_result or gives_nothing(change.after, change.language):
+    sides = change.before, change.after
+    if not change.has_result or any(gives_nothing(facts, change.language) for facts in sides):
         return
     null = NULL[change.language]
     typed = [

@@ -20,41 +20,59 @@ class _Side(NamedTuple):
 
 _LOW = "smallest|lowest|earliest|shortest|cheapest|fewest|lightest|youngest|closest|nearest"
 _HIGH = "largest|biggest|greatest|highest|latest|longest|heaviest|newest|farthest|furthest"
-_OPPOSITES = (
-    (
-        _Side(
-            "takes the minimum",
-            "min|minBy|minimum|argmin|idxmin|nsmallest",
-            rf"{_LOW}|min|minimum|minimal|(?<!at )least|smaller|lesser|lower of|at most|capp?(?:ed|s)?|no more than",
-        ),
-        _Side(
-            "takes the maximum",
-            "max|maxBy|maximum|argmax|idxmax|nlargest",
-            rf"{_HIGH}|max|maximum|maximal|(?<!at )most|larger|greater|higher of|at least|no less than",
-        ),
+_SIDES = (  # each is followed by its opposite
+    _Side(
+        "takes the minimum",
+        "min minBy minimum argmin idxmin nsmallest",
+        rf"{_LOW}|min|minim(?:um|al)|(?<!at )least|smaller|lesser|lower of|earlier|shorter|oldest"
+        "|at most|capp?(?:ed|s)?|no more than",
     ),
-    (
-        _Side("sorts in ascending order", "", rf"ascending|increasing|alphabetical\w*|(?:{_LOW}|oldest)(?: \w+)? (?:first|to)|low to high"),
-        _Side("sorts in descending order", "", rf"descending|decreasing|reversed?|(?:{_HIGH}|most \w+|best)(?: \w+)? (?:first|to)|high to low"),
+    _Side(
+        "takes the maximum",
+        "max maxBy maximum argmax idxmax nlargest",
+        rf"{_HIGH}|max|maxim(?:um|al)|(?<!at )most|larger|greater|higher of|later|longer|oldest"
+        "|peak|at least|no less than",
     ),
-    (
-        _Side("takes the first", r"find|index|indexOf|partition|popleft|first\w*|\w+First", "first|leftmost|front|head|oldest"),
-        _Side("takes the last", r"rfind|rindex|rpartition|last\w*|\w+Last", "last|rightmost|final|tail|most recent\\w*"),
+    _Side(
+        "sorts in ascending order",
+        "",
+        rf"ascending|increasing|alphabetical\w*|(?:{_LOW}|oldest|low)(?: \w+)? (?:first|to)",
     ),
-    (_Side("needs only one", "any|anyMatch", "any|at least one|some"), _Side("needs all", "all|allMatch", "all|every|each")),
-    (
-        _Side("gives upper case", "upper|toUpperCase", "upper[- ]?cased?|capitals"),
-        _Side("gives lower case", "lower|toLowerCase|casefold", "lower[- ]?cased?"),
+    _Side(
+        "sorts in descending order",
+        "",
+        rf"descending|decreasing|reversed?|(?:{_HIGH}|most \w+|best|high)(?: \w+)? (?:first|to)",
     ),
-    (
-        _Side("rounds down", "floor|floorDiv|FLOOR|ROUND_DOWN", r"round\w* (?:\w+ ){0,2}down|floor"),
-        _Side("rounds up", "ceil|ceilDiv|CEILING|ROUND_UP", r"round\w* (?:\w+ ){0,2}up|ceiling"),
+    _Side(
+        "takes the first",
+        "find index indexOf partition popleft first firstKey getFirst peekFirst pollFirst"
+        " removeFirst",
+        "first|leftmost|front|head|oldest",
     ),
-    (
-        _Side("looks at the start", "starts[wW]ith|lstrip|stripLeading|removeprefix", "starts? with|begins? with|prefix|leading"),
-        _Side("looks at the end", "ends[wW]ith|rstrip|stripTrailing|removesuffix", "ends? with|suffix|trailing"),
+    _Side(
+        "takes the last",
+        "rfind rindex lastIndexOf rpartition last lastKey getLast peekLast pollLast removeLast",
+        r"last|rightmost|final|tail|newest|latest|most recent\w*",
     ),
-)  # fmt: skip
+    _Side("needs only one", "any anyMatch", "any|at least one|some"),
+    _Side("needs all", "all allMatch", "all|every|each"),
+    _Side("gives upper case", "upper toUpperCase", "upper[- ]?cased?|capitals"),
+    _Side("gives lower case", "lower toLowerCase casefold", "lower[- ]?cased?"),
+    _Side("rounds down", "floor floorDiv FLOOR ROUND_DOWN", r"round\w* (?:\w+ ){0,2}down|floor"),
+    _Side("rounds up", "ceil ceilDiv CEILING ROUND_UP", r"round\w* (?:\w+ ){0,2}up|ceiling"),
+    _Side(
+        "looks at the start",
+        "startswith startsWith lstrip stripLeading removeprefix",
+        "(?:start|begin)s? with|prefix|leading",
+    ),
+    _Side(
+        "looks at the end",
+        "endswith endsWith rstrip stripTrailing removesuffix",
+        "ends? with|suffix|trailing",
+    ),
+)
+_OPPOSITES = list(zip(_SIDES[::2], _SIDES[1::2], strict=True))
+_CALLED = {name: side for side in _SIDES for name in side.calls.split()}
 (_MIN, _MAX), (_ASCENDING, _DESCENDING), (_FIRST, _LAST) = _OPPOSITES[:3]
 _REVERSALS = ("reversed", "reverse", "reverseOrder")
 
@@ -62,10 +80,7 @@ _REVERSALS = ("reversed", "reverse", "reverseOrder")
 def check(change: Change) -> Iterator[Broken]:
     """Yield the sentences that name one of two opposites, where the code went over to the other."""
     sentences = [s for s in change.kept if s.kind in ("prose", "return", "yield")]
-    said = {
-        side for pair in _OPPOSITES for side in pair if any(_says(s.text, side) for s in sentences)
-    }
-    if not said or not change.has_bodies:
+    if not sentences or not change.has_bodies:
         return
     old, new = _doings(change.old), _doings(change.new)
     for pair in _OPPOSITES:
@@ -73,7 +88,8 @@ def check(change: Change) -> Iterator[Broken]:
             if not (old[this] and not new[this] and new[that] and not old[that]):
                 continue
             for sentence in sentences:
-                if (word := _says(sentence.text, this)) and not _says(sentence.text, that):
+                word = _says(sentence.text, this)
+                if word and _says(sentence.text, that) in ("", word):  # "oldest" is either
                     reason = f"it now {that.meaning}"
                     yield Broken(
                         "opposite", this.meaning, sentence.text, reason, sentence.tag, word
@@ -90,16 +106,15 @@ def _doings(body: Body) -> Counter[_Side]:
     found: Counter[_Side] = Counter()
     called = [site.expr for site in body.sites if site.expr.kind in ("call", "attribute", "name")]
     names = {expr.value for expr in called if expr.kind == "call" or expr.value.isupper()}
-    found.update(
-        s for pair in _OPPOSITES for s in pair for n in names if re.fullmatch(s.calls, n) and n
-    )
+    found.update(_CALLED[name] for name in names if name in _CALLED)
     order = _order(body, called)
     ends = Counter(filter(None, (_end(site.expr) for site in body.sites)))
     if order and len(ends) == 1:  # one end of what was sorted
         found[_MIN if (order == _ASCENDING) == (_FIRST in ends) else _MAX] += 1
     else:
         found += ends + Counter([order] if order else [])
-    if _REVERSALS[2] in names or _REVERSALS[0] in names or _REVERSALS[1] in names:
+    negates = any((site.expr.kind, site.expr.value) == ("unary", "-") for site in body.sites)
+    if negates or not names.isdisjoint(_REVERSALS):
         for side in (*(_FIRST, _LAST) * (not order), *(_MIN, _MAX) * (not order)):
             found.pop(side, None)  # a reversed search or comparator means the opposite
     return found + Counter(_running_extremes(body))

@@ -11,13 +11,17 @@ from docgen.source.records import Method
 from docgen.stale.change import Change
 from docgen.stale.subjects import comment_of
 
+_NEARLY_ALL = 0.75  # a list with this share of the parameters was meant to have them all
+
 
 def check(change: Change) -> Iterator[Broken]:
     """Yield the tags and references left behind, and the parameters that a full list lacks."""
     gone = [n for n in change.old.parameters if n not in change.new.parameters]
     gone = [name for name in gone if not _is_still_taken(change, name)]
+    closed = change.language == "python" and is_open(change.before) and not is_open(change.after)
     for tag in change.comment.tagged("param", "keyword"):
-        if tag.name in gone:
+        was_read = closed and tag.name in change.old.names - change.new.names  # from **kwargs
+        if tag.name in gone or was_read:
             new = change.renamed.get(tag.name, "")
             reason = _fate(change, tag.name)
             listed = new in _listed(change)
@@ -120,7 +124,9 @@ def _missing(change: Change) -> Iterator[Broken]:
         for p in change.before.parameters
         if p.kind in ("plain", "keyword") and not p.name.startswith("_")
     }
-    was_full = expected <= ever and not ever.isdisjoint(change.old.parameters)
+    was_full = len(expected & ever) >= _NEARLY_ALL * len(expected) and not ever.isdisjoint(
+        change.old.parameters
+    )
     if not listed or not was_full or change.inherits or not change.added:
         return
     covered = {new for old, new in change.renamed.items() if old in listed or old not in ever}

@@ -89,7 +89,10 @@ def _is_outdated(change: Change, tag: Tag, was: str, now: str) -> bool:
     if was == now:
         return False
     if tag.type and _states_old(tag, was, now):
-        return True
+        fresh = set(re.findall(r"\w+", now)) - set(re.findall(r"\w+", was))
+        return not any(
+            change.project.is_alias(name) for name in fresh if name.lower() not in _KNOWN
+        )
     text = neutral(tag.text, change.language)
     kept = any(sentence.tag == tag for sentence in change.kept)
     return kept and not tag.type and _describes_old(change, text, was, now)
@@ -104,6 +107,9 @@ def _states_old(tag: Tag, was: str, now: str) -> bool:
         return False
     if not new <= _KNOWN | old | _INCLUDES.keys() and (len(old) > 1 or "[" in was):
         return len(new) > len(old) and stated == old  # a single new name may be an alias
+    widened = tag.kind != "return" and any(stated <= _INCLUDES.get(name, set()) for name in new)
+    if widened or was.startswith(f"{now}["):
+        return False
     if _spelling(tag.type, tag) == _spelling(was, tag):
         return _spelling(was, tag) != _spelling(now, tag)
     related = any(
@@ -120,33 +126,30 @@ def _spelling(written: str, tag: Tag) -> set[str]:
 
 
 def _describes_old(change: Change, text: str, was: str, now: str) -> bool:
-    """Tell whether a description is of the old type: by its kind, or by its class's name."""
+    """Tell whether a description is of the old type: by its kind, or by a class that it names."""
     old, new = _heads(was, change.language), _heads(now, change.language)
-    if (
-        not new
-        or old & new
-        or new & {"void", "?"}
-        or any(name in text.lower() for name in new if len(name) > 3)
-    ):
+    if not new or new & {"void", "?"}:
         return False
-    for words, names in _KINDS.items():
+    told = old & new or any(name in text.lower() for name in new if len(name) > 3)
+    for words, names in _KINDS.items() if old and not told else ():
         kind = set(names.split())
-        if old <= kind and old and re.search(words, text, re.IGNORECASE):
-            if "list" in kind:
-                kind |= _ORDERED
-            if "int" in kind:
-                kind |= {"float"} if "integer" not in text else set()
+        if old <= kind and re.search(words, text, re.IGNORECASE):
+            kind |= _ORDERED if "list" in kind else set()
+            kind |= {"float"} if "int" in kind and "integer" not in text else set()
             return not new & kind and (new <= _KNOWN or "bool" in kind or "array" in kind)
-    name = re.sub(r"[<\[].*", "", was).rpartition(".")[2]
-    named = name[:1].isupper() and re.search(rf"`{re.escape(name)}`|\b{re.escape(name)}\b", text)
-    is_code = f"`{name}`" in text or name[1:] != name[1:].lower()
-    return bool(named) and is_code and name not in now and not _extends(change, now, name)
+    olds, news = (set(re.findall(r"\b[A-Z]\w*[a-z]\w*", written)) for written in (was, now))
+    named = set(re.findall(r"\b[A-Z][a-z]+[A-Z]\w*|\b[A-Z]{2,}[a-z]\w+|(?<=`)\w+(?=`)", text))
+    if any(re.search(rf"\b{name}\b", text) for name in news - olds) or new & _VAGUE:
+        return False
+    heirs = news - olds or {""}
+    return any(
+        not any(_extends(change, heir, name) for heir in heirs) for name in (olds - news) & named
+    )
 
 
-def _extends(change: Change, written: str, base: str) -> bool:
-    """Tell whether a type is, or may be, a kind of another."""
-    name = re.sub(r"[<\[].*", "", written)
-    if len(name) < 3:
+def _extends(change: Change, name: str, base: str) -> bool:
+    """Tell whether a type is, or may be, a kind of another. "" stands for a type variable."""
+    if not name:
         return True
     for file, found in change.project.classes(name, change.pair.new.file):
         line, outside = change.project.ancestry(file, found)
