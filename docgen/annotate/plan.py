@@ -1,7 +1,7 @@
 """A survey of the project: what to write, what to leave, and what there is to learn from."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -12,15 +12,16 @@ from docgen.annotate.targets import Module, Target
 from docgen.ensemble.lm.store import Progress
 from docgen.ensemble.memory import Memory
 from docgen.ensemble.records import Example
-from docgen.source.changes import changed_methods
+from docgen.source.changes import changes
 from docgen.source.languages import SourceFile, parse
 from docgen.source.policy import Policy
 from docgen.source.records import Outline
-from docgen.source.survey import Problem, survey
+from docgen.source.survey import Problem, Surveyed, survey
 from docgen.workspace import files
 from docgen.workspace.kinds import is_test
 from docgen.workspace.walk import Workspace
 
+_WAVE = 1000  # files surveyed between two reports of progress
 # A new comment would double or displace what a person wrote, so not even PATH:LINE adds one.
 _IN_THE_WAY = ("misplaced Javadoc", "empty Javadoc", "has a ///")
 
@@ -56,17 +57,9 @@ class _Extract(NamedTuple):
 
 def make_plan(workspace: Workspace, request: Request, report: Report, progress: Progress) -> Plan:
     """Survey the whole project. What is passed over, and why, goes into `report`."""
-    asked = {*request.whole, *request.lines}
-    paths = sorted({*workspace.everything, *asked})
-    surveyed = []
-    for done, result in enumerate(
-        survey(workspace.root, paths, partial(_extract, frozenset(asked))), 1
-    ):
-        progress("Reading files", done, len(paths))
-        if not isinstance(result, Problem):
-            surveyed.append(result)
-        elif result.path in asked:
-            report.problems.append(result)
+    surveyed = list(
+        _survey(workspace, frozenset({*request.whole, *request.lines}), report, progress)
+    )
     policy = Policy([outline for outline, _ in surveyed], workspace.settings)
     teachers = [extract for outline, extract in surveyed if not policy.file_exemption(outline)]
     total: habits.Tally = Counter()
@@ -78,11 +71,23 @@ def make_plan(workspace: Workspace, request: Request, report: Report, progress: 
         if outline.path in request.whole:
             gaps = _gaps(outline, policy, workspace, request, report)
             targets = list(dict.fromkeys(targets + gaps))
-        jobs += (
-            [Job(outline, sorted(targets, key=lambda t: t.line), extract.tally)] if targets else []
-        )
+        if targets:
+            jobs.append(Job(outline, sorted(targets, key=lambda t: t.line), extract.tally))
     memory = Memory(example for extract in teachers for example in extract.examples)
     return Plan(jobs, memory, habits.Habits(total, workspace.settings, workspace.root))
+
+
+def _survey(
+    workspace: Workspace, asked: frozenset[str], report: Report, progress: Progress
+) -> Iterator[Surveyed[_Extract]]:
+    paths = sorted({*workspace.everything, *asked})
+    for done in range(0, len(paths), _WAVE):
+        progress("Reading files", done, len(paths))
+        for result in survey(workspace.root, paths[done : done + _WAVE], partial(_extract, asked)):
+            if not isinstance(result, Problem):
+                yield result
+            elif result.path in asked:
+                report.problems.append(result)
 
 
 def _extract(asked: frozenset[str], source: SourceFile) -> _Extract:
@@ -142,6 +147,7 @@ def _gaps(
 
 
 def _freshness(workspace: Workspace, path: str, old: bytes | None) -> Callable[[Target], bool]:
-    """Build the test for --since: a method that changed, or anything in a new file."""
-    changed = set(changed_methods(parse(path, files.read(workspace.root / path)), old))
-    return lambda target: old is None or target in changed
+    """Build the test for --since."""
+    changed = changes(parse(path, files.read(workspace.root / path)), old)
+    definitions: set[Target] = {*changed.methods, *changed.classes}
+    return lambda target: changed.module if isinstance(target, Module) else target in definitions
