@@ -1,5 +1,6 @@
 """docgen.toml, pyproject.toml's [tool.docgen] or setup.cfg's [docgen], as one frozen record."""
 
+import os
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -121,23 +122,29 @@ CONVERTERS: dict[str, Callable[[object], Any]] = {
 def load(start: Path, root: Path) -> Settings:
     """Read the settings nearest to `start`, looking upwards as far as `root`."""
     for folder in (start, *start.parents):
-        for name in FILES:
-            if (table := _table(folder / name)) is not None:
-                place = "".join(f"{part}/" for part in folder.relative_to(root).parts)
-                return Settings(
-                    **dict(_checked(folder / name, *item) for item in table.items()), folder=place
-                )
+        place = "".join(f"{part}/" for part in folder.relative_to(root).parts)
+        if found := in_folder(str(folder), place):
+            return found
         if folder == root:
             break
     return Settings()
 
 
+def in_folder(folder: str, place: str) -> Settings | None:
+    """Read a folder's own settings, if it has any. `place` is its path from the root."""
+    for name in FILES:
+        if (
+            os.path.isfile(f"{folder}/{name}")
+            and (table := _table(file := Path(folder, name))) is not None
+        ):
+            return Settings(**dict(_checked(file, *item) for item in table.items()), folder=place)
+    return None
+
+
 def _table(file: Path) -> dict[str, Any] | None:
     try:
-        raw = file.read_bytes() if file.is_file() else None
-        if raw is None or (
-            file.name != "docgen.toml" and b"docgen" not in raw.replace(b"\0", b"").lower()
-        ):
+        raw = file.read_bytes()
+        if file.name != "docgen.toml" and b"docgen" not in raw.replace(b"\0", b"").lower():
             return None
         text = raw.decode("utf-8-sig")
         table = _ini_table(text) if file.suffix == ".cfg" else _toml_table(text, file.name)

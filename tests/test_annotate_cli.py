@@ -94,6 +94,7 @@ def test_since_takes_new_and_changed_methods_only(repo, docgen):
         "edit",
         "load_config",
     ]
+    assert "--since is empty" in docgen(*EVERYTHING, "--since", "").err
     assert "nowhere" in docgen(*EVERYTHING, "--since", "nowhere").err
 
 
@@ -222,7 +223,7 @@ def test_classes_and_modules_by_setting(folder, docgen):
     assert docgen(*EVERYTHING).status == 0
     assert folder.read("shop.py") == (
         '#!/usr/bin/env python3\n"""Definitions of `CashTill`."""\n\n'
-        '# the till\nclass CashTill:\n    """A cash till."""\n    pass\n'
+        '# the till\nclass CashTill:\n    """A cash till."""\n\n    pass\n'
     )
     assert folder.read("Till.java").startswith(
         "/** An exception that signals a till error. */\n@Dep"
@@ -269,3 +270,11 @@ def test_what_stays_above_a_module_docstring(folder, docgen, preamble):
     folder.write("shop.py", f"{preamble}# the rate\nRATE = 2\n".encode())
     assert docgen(*EVERYTHING).status == 0
     assert folder.read("shop.py") == f'{preamble}"""The shop module."""\n\n# the rate\nRATE = 2\n'
+
+
+def test_an_overload_of_equals_inherits_nothing(folder, docgen):
+    methods = (
+        "  boolean equals(A a) { return true; }\n  boolean equals(Object o) { return true; }\n"
+    )
+    folder.write("A.java", f"class A {{\n{methods}}}\n")
+    assert [row["line"] for row in docgen(*EVERYTHING, "--format", "json").json["written"]] == [2]

@@ -84,7 +84,13 @@ def test_mood(imperative, third):
             "if `n` is not None and `n` is not an `int`",
         ),
         ("if n == 1: raise E\n if g(): raise E", "if `n` is 1, among other cases"),
-        ("for i in n:\n  if i: return i\n raise E", None),
+        ("for i in n:\n  if i: return i\n raise E", "if there is no match"),
+        ("self.k -= n\n if self.k < 0: raise E", None),
+        ("self.k.pop()\n if not self.k: raise E", None),
+        ("if self.k < 0: raise E\n self.k -= n", "if `k` is negative"),
+        ("if self.k == 1: return 0\n if n is None: raise E", "if `k` is not 1 and `n` is None"),
+        ("if len(self._rows) > 9: raise E", "if the length of the rows is greater than 9"),
+        ("class E(Exception): pass\n if n == 1: raise E", None),
         ("if n:\n  if g(): return 1\n raise E", None),
         ("if n == 1 and (g() or n < 0): raise E", None),
         ("try:\n  if n < 0: raise E\n except Base: pass", None),
@@ -183,3 +189,10 @@ def test_the_memory_swaps_the_words_that_differ():
     assert sentences(Recall(), code) == ["Returns the height of the frame in pixels."]
     assert sentences(Recall(), code.replace("the width of", "how wide is")) == []
     assert sentences(Recall(), code.replace("getHeight", "resetWidth")) == []
+
+
+def test_one_tag_for_an_exception_however_it_is_spelled():
+    code = "void f(int n) throws java.io.IOException { if (n < 0) throw new IOException(); }"
+    assert [tag[1:3] for tag in raise_tags(subject(code))] == [
+        ("java.io.IOException", "if `n` is negative")
+    ]

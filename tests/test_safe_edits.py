@@ -100,6 +100,7 @@ def test_any_text_reads_back_from_javadoc(text, encoding):
         ('def f(): return "# noqa"\n', 'def f():\n    """Doc."""\n    return "# noqa"\n'),
         ("def f(): \\\n  return 1\n", 'def f():\n    """Doc."""\n    return 1\n'),
         ("class A:\n\tdef f(s): pass\n", 'class A:\n\tdef f(s):\n\t\t"""Doc."""\n\t\tpass\n'),
+        ("def f():\n  def g(): 0\n", 'def f():\n  """Doc."""\n\n  def g(): 0\n'),
         ("def f():\r  pass\r", 'def f():\r  """Doc."""\r  pass\r'),
         ("x = 1\ndef f():\r\n  pass\r\n", 'x = 1\ndef f():\r\n  """Doc."""\r\n  pass\r\n'),
         (

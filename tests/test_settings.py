@@ -69,3 +69,13 @@ def test_settings_steer_annotate(folder, docgen):
     folder.write("docgen.toml", "colour = true")
     result = docgen(*EVERYTHING)
     assert result.status == 2 and "unknown key 'colour'" in result.err
+
+
+@pytest.mark.parametrize("paths", [["one"], ["."], ["one", "two"], ["one/a.py", "two/a.py"]])
+def test_a_folders_exclude_holds_whatever_is_named_with_it(repo, docgen, paths):
+    repo.write("one/docgen.toml", "exclude = ['a.py']")
+    for name in ("one/a.py", "two/a.py"):
+        repo.write(name, "def f(): pass\n")
+    assert docgen(*EVERYTHING, *paths).status == 0
+    assert repo.read("one/a.py") == "def f(): pass\n"
+    assert ('"""' in repo.read("two/a.py")) == (paths != ["one"])

@@ -17,7 +17,15 @@ Tally = Counter[tuple[str, str, object]]  # language, habit, choice
 
 _WIDTHS = (79, 88, 100, 120)
 _ENOUGH = 20  # comments from which the lack of something is a habit
-_LINT_FILES = ("pyproject.toml", "ruff.toml", ".ruff.toml", "setup.cfg", "tox.ini", ".flake8")
+_LINT_FILES = (
+    "pyproject.toml",
+    "ruff.toml",
+    ".ruff.toml",
+    "setup.cfg",
+    "tox.ini",
+    ".flake8",
+    ".pydocstyle",
+)
 _LINT_WIDTH = re.compile(r"^\s*(?:max[-_])?(?:line|doc)[-_]length\s*=\s*(\d{2,3})\b", re.MULTILINE)
 _LINT_STYLE = re.compile(
     r"""^\s*(?:docstring[-_])?(?:convention|style)\s*=\s*["']?(google|numpy|sphinx)""", re.MULTILINE

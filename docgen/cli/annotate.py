@@ -20,7 +20,7 @@ from docgen.errors import DocgenError
 from docgen.workspace.kinds import language_of
 from docgen.workspace.walk import Workspace
 
-_PATH_AND_LINE = re.compile(r"(.+):(\d+)")
+_PATH_AND_LINE = re.compile(r"(.+?):(\d+)(?::\d+)?:?")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -92,8 +92,10 @@ def _selection(paths: list[str], since: str | None) -> tuple[Workspace, Request]
         else:
             plain.append(file)
     if not workspace.selected and not lines:
-        tell(f"docgen: no Python or Java files in {', '.join(names)}")
-    old = workspace.changed_since(since) if since else None
+        tell(
+            f"docgen: no Python or Java files in {', '.join(names)}, or `exclude` matches them all"
+        )
+    old = workspace.changed_since(since) if since is not None else None
     whole = frozenset(
         path
         for path in (workspace.selected if old is None else old)
@@ -158,8 +160,11 @@ def _summary(report: Report, workspace: Workspace, arguments: argparse.Namespace
     lines.append(
         f"{verb} {counted(len(report.written), 'comment')} in {files}."
         if report.written
-        else "Nothing to write."
+        else "Wrote nothing."
     )
+    above = any(workspace.shown(row.path).startswith("../") for row in report.written)
+    if arguments.diff and above:
+        lines.append(f"Apply the patch in {workspace.root}; from here, git would pass over files.")
     if unsure:
         lines.append(
             f"Declined {unsure:,}: no summary was likely enough to be true. "

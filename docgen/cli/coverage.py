@@ -67,8 +67,6 @@ def run(arguments: argparse.Namespace) -> int:
     output: Path | None = None if arguments.output == Path("-") else arguments.output
     if output and language_of(output.resolve().name):
         raise DocgenError(f"--output {output} is a source file; name a file for the report")
-    if arguments.since == "":
-        raise DocgenError("--since is empty; give it a branch, a tag or a commit")
     form = arguments.format or _FORMATS.get(output.suffix.lower() if output else "", "text")
     workspace = Workspace(arguments.paths)
     _require_sources(workspace, arguments.paths or ["."])

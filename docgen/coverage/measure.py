@@ -36,7 +36,7 @@ def measure(workspace: Workspace, request: Request) -> Report:
     """Count the selected files, or with `since` what changed in them."""
     wanted: Mapping[str, bytes | None] = (
         workspace.changed_since(request.since)
-        if request.since
+        if request.since is not None
         else dict.fromkeys(workspace.selected)
     )
     surveyed, problems = _survey(workspace, request, wanted)

@@ -37,11 +37,6 @@ def changes(source: SourceFile, old_raw: bytes | None) -> Changes:
     )
 
 
-def changed_methods(source: SourceFile, old_raw: bytes | None) -> list[Method]:
-    """Return the methods that the old version lacks, or whose code differs by more than layout."""
-    return changes(source, old_raw).methods
-
-
 def _unmatched(
     source: SourceFile,
     definitions: Sequence[_D],

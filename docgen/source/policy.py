@@ -93,7 +93,8 @@ class Policy:
         """Tell whether a method overrides one that has a comment, or that should get one."""
         language, name = owner.outline.language, method.simple_name
         if language == "java":
-            name = f"{name}/{len(method.overload)}"
+            is_overload = name == "equals" and method.overload != ("Object",)
+            name = "" if is_overload else f"{name}/{len(method.overload)}"
         elif not owner.definition.bases:
             return False
         if definers := _standard_library().get(name):

@@ -59,6 +59,8 @@ def marked_foreign(folder: Path, paths: Iterable[str]) -> set[str]:
 
 def branch_point(root: Path, ref: str, tip: str = "HEAD") -> str:
     """Return the commit at which HEAD left `ref`, so that others' later work is not counted."""
+    if not ref:
+        raise GitError("--since is empty; give it a branch, a tag or a commit")
     try:
         named = run(root, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
         return run(root, "merge-base", "--", named.decode().strip(), tip).decode().strip()

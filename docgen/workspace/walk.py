@@ -32,6 +32,10 @@ class Workspace:
         self.root = project or (package.parent if package else start)
         self._project = project or package
         self.settings = settings.load(start, self.root)
+        top_settings = settings.load(self.root, self.root) if self.settings.folder else None
+        self._nested: dict[str, tuple[settings.Settings, ...]] = {
+            "": (top_settings or self.settings,)
+        }
         self._shown_root = _from_here(self.root)
 
     def shown(self, path: str) -> str:
@@ -51,6 +55,17 @@ class Workspace:
         """What to call the project: the name of its folder."""
         return (self._project or self.root).name
 
+    def excludes(self, path: str) -> bool:
+        """Tell whether the settings of any folder above a file exclude it."""
+        return any(found.excludes(path) for found in self._settings_above(path))
+
+    def _settings_above(self, path: str) -> tuple[settings.Settings, ...]:
+        folder = path.rpartition("/")[0]
+        if folder not in self._nested:
+            own = settings.in_folder(f"{self.root}/{folder}", f"{folder}/")
+            self._nested[folder] = self._settings_above(folder) + ((own,) if own else ())
+        return self._nested[folder]
+
     def holds_sources(self, named: Path) -> bool:
         """Tell whether one of the named paths led to any of the selected files."""
         prefix = "" if named == self.root else self.relative(named) + "/" * named.is_dir()
@@ -68,7 +83,7 @@ class Workspace:
                 found.update(self._sources(path))
             elif language_of(path.name):
                 found.add(self.relative(path))
-        return sorted(path for path in found if not self.settings.excludes(path))
+        return sorted(path for path in found if not self.excludes(path))
 
     @cached_property
     def everything(self) -> list[str]:
@@ -78,7 +93,7 @@ class Workspace:
         else:  # a loose file may lie in a home folder: look no further than its neighbours
             beside = (file for p in self.named if p.is_file() for file in p.parent.iterdir())
             around = [self.relative(file) for file in beside if language_of(file.name)]
-        return sorted({*self.selected, *(p for p in around if not self.settings.excludes(p))})
+        return sorted({*self.selected, *(p for p in around if not self.excludes(p))})
 
     def changed_since(self, ref: str) -> dict[str, bytes | None]:
         """Map the selected files that changed since `ref` to their old bytes; None if new."""

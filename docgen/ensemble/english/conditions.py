@@ -22,8 +22,11 @@ _ACTIONS = {
 }  # fmt: skip
 _SIZED = ("str", "list", "dict", "set", "tuple", "bytes", "sequence", "mapping", "collection")
 _LITERALS = ("number", "string", "bool", "null")
-_PLURAL_SUBJECT = re.compile(r"\b(the (?:\w+ )?\w+[^isua\W]s) is\b")
+_PLURAL_SUBJECT = re.compile(r"(?<!of )\b(the (?:\w+ )?\w+[^isua\W]s) is\b")
 _NEEDS_ESCAPES = re.compile(r"[`\\]|\"{3}|'{3}")
+_MUTATES = re.compile(
+    r"pop|add|append|put|remove|clear|push|insert|extend|update|(in|de)crement|poll"
+)
 _LONGEST_QUOTE = 40
 _LONGEST_CLAUSE = 90
 
@@ -41,39 +44,47 @@ class Conditions:
         self._types = {p.name: p.type for p in facts.parameters if p.name not in changed}
         self._flags = {p.name for p in facts.parameters if p.default and p.default.kind == "bool"}
         self._python = subject.language == "python"
-        self._exits = facts.returns
+        self._facts = facts
         self._this = this(subject)
         self.null = "None" if self._python else "`null`"
         self.true = "True" if self._python else "`true`"
 
     def leading_to(self, event: Event) -> str:
         """Say when an event happens, from the conditions around it or the exits before it."""
-        guards = event.conditions
-        if guards:
-            guards = (*self._earlier_exits(event), *guards)
-        else:
-            if any(guard.kind != "if" for exit in self._exits for guard in exit.conditions):
-                return ""  # a return in a loop or handler comes first, and no guard shows it
-            guards = tuple(guard for guard in event.guards if guard.kind == "passed")
-            if len(guards) < sum(bool(exit.conditions) for exit in self._exits):
-                return ""  # likewise one under nested conditions
-        if any(guard.kind not in ("if", "passed") for guard in guards):
+        if any(guard.kind != "if" for guard in event.conditions) or self._is_changed_first(event):
             return ""
-        return self._all([guard.expr for guard in guards], "and", holds=True)
+        if event.conditions:
+            return self._despite_earlier_returns(event)
+        passed = [guard.expr for guard in event.guards if guard.kind == "passed"]
+        exits = [exit.conditions for exit in self._facts.returns if exit.conditions]
+        # A return in a loop, a handler or nested conditions comes first, and no guard shows it.
+        hidden = len(passed) < len(exits) or any(g.kind != "if" for exit in exits for g in exit)
+        return "" if hidden else self._all(passed, "and", holds=True)
 
-    def _earlier_exits(self, event: Event) -> list[Guard]:
-        """Return earlier returns that test the same value: None may leave before a type check."""
-        tested = {
-            part.text for g in event.conditions for part in g.expr.walk() if part.kind == "name"
-        }
-        leaving = {negated(g.expr) for exit in self._exits for g in exit.conditions}
-        return [
-            guard
-            for guard in event.guards
-            if guard.kind == "passed"
-            and guard.expr in leaving
-            and any(part.text in tested for part in guard.expr.walk() if part.value != "self")
+    def _despite_earlier_returns(self, event: Event) -> str:
+        """Add the earlier returns to an event's own conditions, as far as they can be told."""
+        own = [guard.expr for guard in event.conditions]
+        leaving = {negated(guard.expr) for exit in self._facts.returns for guard in exit.conditions}
+        earlier = [g.expr for g in event.guards if g.kind == "passed" and g.expr in leaving]
+        tested = {name for condition in own for name in _values_in(condition)}
+        related = [condition for condition in earlier if tested & _values_in(condition)]
+        return self._all(earlier + own, "and", True) or self._all(related + own, "and", True)
+
+    def _is_changed_first(self, event: Event) -> bool:
+        """Tell whether the method may alter a tested field before it makes the test."""
+        tests = [guard.expr for guard in event.guards if guard.kind in ("if", "passed")]
+        fields = {part.field for test in tests for part in test.walk() if part.field}
+        later = {Guard(kind, negated(test)) for test in tests for kind in ("if", "passed")}
+        changes = [(e, e.target) for e in self._facts.assignments]
+        changes += [
+            (e, e.expr.parts[0])
+            for e in self._facts.calls
+            if e.expr.kind == "call" and _MUTATES.match(e.expr.value)
         ]
+        return any(
+            later.isdisjoint(change.guards) and any(part.field in fields for part in target.walk())
+            for change, target in changes
+        )
 
     def clause(self, expr: Expr, *, holds: bool = True) -> str:
         """Say that a condition holds, or that it does not."""
@@ -197,6 +208,10 @@ class Conditions:
         ):
             return ""
         return f"{self._this} is {'not ' * (not holds)}{words[0]}"
+
+
+def _values_in(condition: Expr) -> set[str]:
+    return {p.text for p in condition.walk() if p.field or (p.kind == "name" and p.value != "self")}
 
 
 def _measured(expr: Expr) -> Expr | None:

@@ -6,7 +6,7 @@ from docgen.comments.model import Tag
 from docgen.ensemble.english.conditions import Conditions
 from docgen.ensemble.english.wording import a, spelled_out
 from docgen.ensemble.records import Subject
-from docgen.source.facts import Event, Expr
+from docgen.source.facts import Event, Expr, Raise
 
 _MESSAGE = re.compile(r"[A-Za-z][\w'-]*(?: [\w',-]+){1,13}[.!]?")
 _CAUSES = {
@@ -34,10 +34,11 @@ def raise_tags(subject: Subject) -> list[Tag]:
         return []
     conditions = Conditions(subject)
     events: dict[str, list[Event]] = {name: [] for name in subject.facts.declared_throws}
-    for raised in subject.facts.raises:
-        # A handler around it might catch it by a base class, which the facts cannot tell.
-        if raised.type and not any(g.kind == "try" and g.expr.parts for g in raised.event.guards):
-            events.setdefault(raised.type, []).append(raised.event)
+    spelling = {name.rpartition(".")[2]: name for name in events}
+    for raised in filter(lambda raised: _reaches_the_caller(subject, raised), subject.facts.raises):
+        events.setdefault(spelling.get(raised.type.rpartition(".")[2], raised.type), []).append(
+            raised.event
+        )
     tags = []
     for name, causes in events.items():
         said = list(dict.fromkeys(map(conditions.leading_to, causes)))
@@ -45,12 +46,27 @@ def raise_tags(subject: Subject) -> list[Tag]:
             text = "if " + ", or if ".join(clauses) + ", among other cases" * (clauses != said)
         elif causes and _always(subject, causes[0]):
             text = "always"
+        elif len(causes) == 1 and _ends_a_search(subject, causes[0]):
+            text = "if there is no match"
         elif name in subject.facts.declared_throws:
             text = "" if name in subject.facts.type_parameters else f"if {_cause_by_name(name)}"
         else:
             text = _message(causes[0].expr) if len(causes) == 1 else ""
         tags += [Tag("raise", name, text)] if text else []
     return tags
+
+
+def _reaches_the_caller(subject: Subject, raised: Raise) -> bool:
+    """Leave out what a handler might catch by a base class, and a class that no caller can name."""
+    handled = any(guard.kind == "try" and guard.expr.parts for guard in raised.event.guards)
+    local = any(f"{word} {raised.type}" in subject.code for word in ("class", ".new"))
+    return bool(raised.type) and not handled and not local
+
+
+def _ends_a_search(subject: Subject, event: Event) -> bool:
+    """Tell a raise after a loop that returns its first match."""
+    exits = [[guard.kind for guard in exit.conditions] for exit in subject.facts.returns]
+    return not event.conditions and exits == [["loop", "if"]]
 
 
 def _always(subject: Subject, event: Event) -> bool:

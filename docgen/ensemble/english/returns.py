@@ -37,6 +37,7 @@ def result_tags(subject: Subject, summary: str) -> list[Tag]:
         yielded = [event.expr for event in facts.yields if event.operator == "yield"]
         text = _stated(summary, "") if summary.startswith("Yield") else ""
         text = text or (_held(yielded) if len(yielded) == len(facts.yields) else "")
+        text = text or _by_callee(yielded if len(yielded) == len(facts.yields) else [])
         item = re.fullmatch(r"[\w.]*(?:Iterator|Iterable)\[(.*)\]", facts.return_type)
         return [Tag("yield", "", text, item[1] if item else "")] if text else []
     if not gives_result(subject):
@@ -108,7 +109,8 @@ def _stated(summary: str, declared: str) -> str:
     found = _STATED.fullmatch(summary)
     if not found or (found[1] in ("Create", "Build", "Find") and declared in _COUNTS_OR_CODES):
         return ""
-    return _NEXT_ACTION.split(found[2])[0]
+    is_the_input = found[2].startswith("the given") and found[1] != "Return"
+    return "" if is_the_input else _NEXT_ACTION.split(found[2])[0]
 
 
 def _processed(summary: str, declared: str) -> str:

@@ -15,6 +15,7 @@ from docgen.source.variables import Variables
 
 _TYPE_COMMENT = re.compile(rb"[ \t]*#[ \t]*type:(?![ \t]*ignore)")
 _PRAGMA = re.compile(rb"#[ \t]*(?:noqa|type:|pragma|pylint:|pyright:|ty:)[^\r\n]*")
+_DEFINITION = re.compile(rb"@|(?:async\s+)?def\s|class\s")
 _BEFORE_ONE_LINE_BODY = re.compile(rb"(?:[ \t\f]|\\\r?\n)*")
 
 
@@ -64,17 +65,20 @@ class File:
         colon, body = self._colon_and_body(definition)
         newline, indent = text.newline_at(colon), self.comment_indent(definition)
         docstring = "".join((indent + line if line else "") + newline for line in lines)
+        # Formatters want a blank line after a class's docstring, and before a definition.
+        gap = newline * bool(isinstance(definition, Class) or _DEFINITION.match(text.data, body))
         if self._on_one_line(colon, body):
             # A linter's pragma may be meant for the header or for the body, so each keeps it.
             line_end = text.line_span(text.line_of(body))[1]
             pragma = _PRAGMA.search(text.data, self._last_token_end(definition), line_end)
             kept = f"  {pragma[0].decode()}" if pragma else ""
-            return Edit(colon, body, kept + newline + docstring + indent)
+            return Edit(colon, body, kept + newline + docstring + gap + indent)
         header_end = text.line_of(colon - 1)
         above_body = range(header_end + 1, text.line_of(body))
         typed = [n for n in above_body if _TYPE_COMMENT.match(text.data, text.line_span(n)[0])]
         position = text.line_span(max([header_end, *typed]))[1]
-        return Edit(position, position, docstring)
+        is_spaced = not text.slice(*text.line_span(text.line_of(position))).strip()
+        return Edit(position, position, docstring + gap * (not is_spaced))
 
     def rewritten(self, edits: Sequence[Edit]) -> bytes:
         """Apply edits, and prove that the syntax tree differs in docstrings at most."""
