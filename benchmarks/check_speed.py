@@ -54,7 +54,14 @@ def main() -> None:
 
 
 def _git(root: Path, *arguments: str) -> None:
-    options = "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com", "-c", "gc.auto=0"
+    options = (
+        "-c",
+        "user.name=Benchmark",
+        "-c",
+        "user.email=benchmark@example.com",
+        "-c",
+        "gc.auto=0",
+    )
     subprocess.run(["git", *options, *arguments], cwd=root, check=True, capture_output=True)
 
 

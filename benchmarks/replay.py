@@ -75,7 +75,10 @@ def _reverted(edits: list[FileEdit], revision: Revision) -> Iterator[dict[str, o
         for pair, (was, now) in zip(both, docs, strict=True):
             name, line = pair.new.definition.name, pair.new.definition.line
             yield {
-                **{"kind": "reverted", "path": edit.path, "name": name, "line": line},
+                "kind": "reverted",
+                "path": edit.path,
+                "name": name,
+                "line": line,
                 "rules": sorted({f.rule for f in found if (f.name, f.doc.raw) == (name, was.raw)}),
                 "code": _difference(pair.old.code, pair.new.code),
                 "comment": _difference(was.raw, now.raw),

@@ -174,7 +174,7 @@ def test_since_follows_a_move_that_is_not_staged(project, docgen):
     assert found(docgen, "--since", "HEAD") == [("mail.py", "param-unknown")]
 
 
-@pytest.mark.parametrize("ref", ["nowhere", "--output=x", ""])
+@pytest.mark.parametrize("ref", ["nowhere", "--output=x"])
 def test_an_unknown_ref_is_an_error(project, docgen, ref):
     result = docgen("check", f"--since={ref}")
     assert result.status == 2

@@ -34,7 +34,7 @@ def read(raw: str) -> Comment:
 
 
 def as_property(comment: Comment) -> Comment:
-    """Take the opening of "int: The size." for a result, as Google's style has it for a property."""
+    """Take the opening of "int: The size." for a property's result, as Google's style does."""
     typed = read_docstring.GOOGLE_TYPE.match(comment.summary)
     if not typed or comment.tagged("return") or re.fullmatch(r"[A-Z][a-z]+|[A-Z]+", typed[1]):
         return comment

@@ -24,10 +24,14 @@ _LABELS = {
     "raise": "raise raises except exception",
 }
 _FIELDS = {label: kind for kind, labels in _LABELS.items() for label in labels.split()}
-_FIELD = re.compile(r"\s*[:@](\w+)((?: (?:[^:`]|:[\w:]+:`[^`]*`|`)*?)?):(?:\s+|$)")
+_FIELD = re.compile(r"\s*[:@](\w+)((?: (?:[^:`]|:[\w:]+:`[^`]*`|`)*?)?):(?:\s+|$|(?!\w*:?`))")
 _GOOGLE_ITEM = re.compile(r"([\\*`]*\w[\w.`]*(?:, [\\*]*\w+)*)\s*(?:\((.*?)\))?\s*:(?:\s+|$)")
 _GOOGLE_ITEM_WITHOUT_COLON = re.compile(r"([a-z_]\w*) \(([^()]*)\)(?:\.| -+) (?=[A-Z])")
-GOOGLE_TYPE = re.compile(r"((?:[\w.`]++(?:\[[^:]*\])?(?: \| | or )?)+?):(?:\s+|$)")
+_TYPE_NAMES = r"(?::\w+:)?[\w.`~]++(?:(?: ?\| ?| or | of )(?::\w+:)?[\w.`~]++)*+"
+GOOGLE_TYPE = re.compile(
+    rf"({_TYPE_NAMES}(?:\[[^:]*\](?:(?: ?\| ?| or ){_TYPE_NAMES})?)?):(?:\s+|$)"
+)
+_ONE_LINE_RESULT = re.compile(r"\s*(Return|Yield)s: +(?=\S)")
 _NAMES = re.compile(r"[\\*`]*\w[\w.`]*(?:, ?[\\*]*\w+)*")
 _UNDERLINE = re.compile(r"\s*(?:-{3,}|={3,})")
 _EXCEPTION_NAME = re.compile(r"(?::[\w:]+:)?[`~.]*(\w[\w.]*)`*")
@@ -48,13 +52,20 @@ def split(lines: list[str]) -> tuple[str, list[Tag], list[str]]:
             _add_field(tags, field, lines, range(number, end))
             style = "sphinx"
         elif title.rstrip(":") in _SECTIONS and _is_title(lines, number):
-            end = next((n for n in range(end + 1, len(lines)) if _is_title(lines, n)), len(lines))
+            below = range(end + 1, len(lines))
+            end = next((n for n in below if _opens_section(lines, n, _depth(line))), len(lines))
             found = _numpy_tags(_SECTIONS[title.rstrip(":")], lines, range(number + 2, end))
             style = "numpy" if found else style
         elif title.endswith(":") and title[:-1] in _SECTIONS:
-            end = _block_end(lines, number)
+            end = _section_end(lines, number)
             found = _google_tags(_SECTIONS[title[:-1]], lines, range(number + 1, end))
             style = "google" if found else style
+        elif result := _ONE_LINE_RESULT.match(line):
+            end = _block_end(lines, number)
+            found = _google_tags(result[1].lower(), lines, range(number, end), result.end())
+        elif title.endswith("::") and not title.startswith("..") and lines[end : end + 1] == [""]:
+            end = _block_end(lines, number)
+            prose += lines[number:end]  # a code sample, in which nothing is a tag
         elif title.startswith(">>>"):
             end = next((n for n in range(end, len(lines)) if not lines[n]), len(lines))
         else:
@@ -76,10 +87,24 @@ def _is_title(lines: list[str], number: int) -> bool:
 def _block_end(lines: list[str], start: int) -> int:
     """Return where the lines that are indented under `start` end."""
     depth = _depth(lines[start])
-    if start == 0 and lines[0].endswith(":"):  # the first line has no indent to compare with
-        return next((n for n in range(1, len(lines)) if not lines[n]), len(lines))
     below = range(start + 1, len(lines))
     return next((n for n in below if lines[n] and _depth(lines[n]) <= depth), len(lines))
+
+
+def _opens_section(lines: list[str], number: int, depth: int) -> bool:
+    """Tell whether a line is a title in NumPy's style or, no deeper than `depth`, in Google's."""
+    line = lines[number]
+    named = line.endswith(":") and line.strip()[:-1].lower() in _SECTIONS and line.strip().istitle()
+    return _is_title(lines, number) or (named and _depth(line) <= depth)
+
+
+def _section_end(lines: list[str], start: int) -> int:
+    """Return where a Google section ends. One that is not indented runs to a blank line."""
+    end = _block_end(lines, start)
+    if end == start + 1:
+        end = next((n for n in range(end, len(lines)) if not lines[n]), len(lines))
+    inside = [n for n in range(start + 1, end) if lines[n]]
+    return next((n for n in inside if _opens_section(lines, n, _depth(lines[inside[0]]))), end)
 
 
 def _items(lines: list[str], span: range) -> Iterator[tuple[int, ...]]:
@@ -107,12 +132,12 @@ def _named(kind: str, names: str, text: str, written: str, at: tuple[int, ...]) 
     return [Tag(kind, name, text.strip(), written.strip(), at) for name in found]
 
 
-def _google_tags(kind: str, lines: list[str], span: range) -> list[Tag]:
+def _google_tags(kind: str, lines: list[str], span: range, label: int = 0) -> list[Tag]:
     numbers = tuple(number for number in span if lines[number])
     if not kind or not numbers:
         return []
     if kind in ("return", "yield"):
-        text = _joined(lines, numbers)
+        text = _joined(lines, numbers)[max(label - _depth(lines[span.start]), 0) :]
         typed = GOOGLE_TYPE.match(text)
         return [
             Tag(kind, "", text[typed.end() if typed else 0 :], typed[1] if typed else "", numbers)
@@ -159,6 +184,7 @@ def _add_field(tags: list[Tag], field: re.Match[str], lines: list[str], span: ra
     text = f"{lines[span.start][field.end() :]} {_joined(lines, numbers[1:])}".strip()
     if kind == "raise":
         bare = _EXCEPTION_NAME.match(text) if not argument else None
+        bare = bare if bare and bare[1][1:] != bare[1][1:].lower() else None  # not "if it fails"
         tags += _named(
             kind, bare[1] if bare else argument, text[bare.end() if bare else 0 :], "", numbers
         )

@@ -39,7 +39,8 @@ def _tag(lines: list[str], start: int, end: int) -> Tag | None:
     if not kind:
         return None
     if kind != "return" and words:
-        name = words.pop(0).rstrip(":,")
+        linked = kind == "raise" and words[0] in ("{@link", "{@code") and len(words) > 1
+        name, words = words[linked].rstrip(":,.}"), words[linked + 1 :]
     if kind == "param" and name.startswith("<"):
         kind, name = "type_param", name.strip("<>")
     name = re.sub(r"\\u+([0-9a-fA-F]{4})", lambda escape: chr(int(escape[1], 16)), name)

@@ -2,22 +2,23 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from docgen.errors import FileProblem
 from docgen.source.languages import parse
-from docgen.source.records import Class, Doc
+from docgen.source.records import Class, Doc, Method
 from docgen.source.survey import Problem
 from docgen.stale.findings import Finding, Verdict, findings
-from docgen.stale.pairing import Pair, pairs, placed
+from docgen.stale.pairing import Pair, Placed, pairs, placed
 from docgen.stale.project import Project
 from docgen.stale.removals import Removal, removals
 from docgen.stale.revisions import FileEdit, Revision
 from docgen.stale.subjects import Definition, Subjects
 
-_SPEAKS_OF_RAISING = re.compile(r"(?i)rais|throw|@exception")
+_RAISING = re.compile(rb"(?i)rais|throw|@exception")
+_WORD = re.compile(rb"[\w\x80-\xff]+")
 
 
 class _Sides(NamedTuple):
@@ -81,26 +82,57 @@ def _in_file(
     old: Subjects, new: Subjects | None, paired: list[Pair], project: Project
 ) -> Iterator[Finding]:
     """Judge the comments of one file's definitions, wherever those are now."""
-    documented = [pair for pair in paired if pair.old.definition.doc and pair.new.definition.doc]
-    edited = [
-        pair
-        for pair in documented
-        if _code(pair.old.file, pair.old.definition) != _code(pair.new.file, pair.new.definition)
-    ]
-    revalued = bool(documented and new and _changed_variables(old, new))
-    known = set(map(id, edited))
-    for pair in documented:
+    if not any(pair.old.definition.doc for pair in paired):
+        return
+    codes = [(pair, _code(pair.old), _code(pair.new)) for pair in paired]
+    revalued = _revalued(old, new) if new else set()
+    raisers = _raisers(codes)
+    for pair, before, after in codes:
         doc = pair.new.definition.doc
-        if id(pair) in known or revalued or (doc and _SPEAKS_OF_RAISING.search(doc.raw)):
+        if not doc or not pair.old.definition.doc:
+            continue
+        watched = [revalued, raisers] if _RAISING.search(doc.raw.encode()) else [revalued]
+        if before != after or any(n and not n.isdisjoint(_WORD.findall(after)) for n in watched):
             yield from _judged(pair, project)
 
 
-def _code(file: Subjects, definition: Definition) -> bytes:
+def _code(item: Placed) -> bytes:
     """Return the bytes behind a comment, without the comment."""
-    code, data = file.code_behind(definition), file.source.text.data
+    code, data = item.file.code_behind(item.definition), item.file.source.text.data
     if code.doc and code.doc.start > code.start:
         return data[code.start : code.doc.start] + data[code.doc.end : code.end]
     return data[code.start : code.end]
+
+
+def _revalued(old: Subjects, new: Subjects) -> set[bytes]:
+    """Return the names of the constants and fields whose values changed."""
+    variables = new.source.variables
+    values = ((name, variables.written(name)) for name in variables.names)
+    return _with_users(_changed_variables(old, new), values)
+
+
+def _raisers(codes: list[tuple[Pair, bytes, bytes]]) -> set[bytes]:
+    """Return the names of the methods that may no longer raise something, themselves or not."""
+    methods = [row for row in codes if isinstance(row[0].new.definition, Method)]
+    edited = [
+        pair.new.definition.name
+        for pair, before, after in methods
+        if before != after and _RAISING.search(before)
+    ]
+    return _with_users(edited, ((pair.new.definition.name, after) for pair, _, after in methods))
+
+
+def _with_users(names: list[str], sources: Iterable[tuple[str, bytes]]) -> set[bytes]:
+    """Return simple names, and those of all that uses them, directly or not."""
+    users: dict[bytes, list[str]] = defaultdict(list)
+    for name, source in sources if names else ():
+        for word in set(_WORD.findall(source)):
+            users[word].append(name)
+    found, pending = set(), list(names)
+    for name in pending:
+        found.add(word := name.rpartition(".")[2].encode())
+        pending += users.pop(word, ())
+    return found
 
 
 def _judged(pair: Pair, project: Project) -> Iterator[Finding]:

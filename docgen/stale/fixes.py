@@ -85,7 +85,9 @@ def _replace(lines: list[str], claim: Broken, encoding: str) -> bool:
 
 def _spelling(written: str) -> re.Pattern[str]:
     start = r"(?<![\w$.#])" if re.match(r"[\w#]", written) else ""
-    return re.compile(start + re.escape(written) + (r"(?![\w$])" if written[-1] != "(" else ""))
+    return re.compile(
+        start + re.escape(written) + (r"(?![\w$])" if written[-1] not in "(=" else "")
+    )
 
 
 def _renamed_tag(line: str, claim: Broken, opens: bool) -> str:

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
-from docgen.source.exceptions import simple
 from docgen.comments.claims.results import is_null
+from docgen.source.exceptions import simple
 from docgen.source.facts import Event, Expr, negated
 from docgen.stale.body import Body, shape
 

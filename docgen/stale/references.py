@@ -3,10 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 
 from docgen.comments.claims import Broken
 from docgen.comments.claims.mentions import Mention, is_distinctive, mentions
 from docgen.comments.read import read
+from docgen.errors import FileProblem
 from docgen.source.records import Class, Doc, Method
 from docgen.stale.findings import Finding, findings
 from docgen.stale.links import fits, has_member
@@ -15,6 +17,7 @@ from docgen.stale.removals import Removal
 from docgen.stale.subjects import Definition, Subjects
 
 _COMMENTS = re.compile(rb"/\*\*.*?\*/|\"{3}.*?\"{3}|'{3}.*?'{3}", re.DOTALL)
+_MARKED = re.compile(rb"(?:[#.`{~<>\[]|@[a-z]+\s+)([\w\x80-\xff]+)|\b(\w+)(?=[(#]|\.\w)")
 _WORD = re.compile(r"[\w$]+")
 _OWN = ("#", "self", "cls", "this")
 
@@ -41,11 +44,12 @@ def _suspects(by_name: dict[str, list[Removal]], project: Project, language: str
     everything = [removal for same in by_name.values() for removal in same]
     words = {r.name if is_distinctive(r.name) or not r.owner else r.holder for r in everything}
     names = {name.encode() for name in by_name}
+    clear = {name for name in names if is_distinctive(name.decode())}
 
     def wanted(raw: bytes) -> bool:
         comments = b" ".join(_COMMENTS.findall(raw))
-        marked = re.findall(rb"(?<=[#.`{ \n\t>\[(])(\w+)", comments)
-        return not names.isdisjoint(marked)
+        marked = {word for words in _MARKED.findall(comments) for word in words}
+        return bool(names & marked) or not clear.isdisjoint(re.findall(rb"\w+", comments))
 
     edited = [removal.new for removal in everything if removal.new]
     found = dict.fromkeys([*edited, *project.search(words, language, wanted)])
@@ -151,7 +155,11 @@ def _means_a_local(mention: Mention, file: Subjects, definition: Definition | No
     """Tell whether a name is a parameter, or a value that the comment itself introduces."""
     if mention.form == "link" or not definition or not definition.doc:
         return False
-    facts = file.facts(definition)
+    if len(mention.name) < 3:  # a letter in a formula
+        return True
+    facts = None
+    with suppress(FileProblem):
+        facts = file.facts(definition)
     named = {tag.name for tag in read(definition.doc.raw).tagged("param", "keyword", "return")}
     if facts:
         named |= {parameter.name for parameter in facts.parameters}

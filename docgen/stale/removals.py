@@ -8,6 +8,8 @@ from docgen.source.records import Method
 from docgen.stale.pairing import Pair
 from docgen.stale.subjects import Subjects
 
+_MOST_NAMES = 50  # gone or new in one file, beyond which no rename of a field is guessed
+
 
 class Removal(NamedTuple):
     """A class, method, constant or field that its owner no longer has."""
@@ -44,7 +46,9 @@ def removals(old: Subjects, new: Subjects | None, pairs: Sequence[Pair]) -> Iter
     successors = {pair.old.definition.name: pair.new for pair in pairs}
     classes = {found.name for found in old.outline.classes}
     remaining = new.defined if new else set()
-    for dotted in sorted(old.defined - remaining):
+    gone, fresh = old.defined - remaining, remaining - old.defined
+    fresh = fresh if len(gone) <= _MOST_NAMES else set()
+    for dotted in sorted(gone):
         owner, _, name = dotted.rpartition(".")
         heir = successors.get(owner)
         if (
@@ -60,7 +64,9 @@ def removals(old: Subjects, new: Subjects | None, pairs: Sequence[Pair]) -> Iter
         removal = Removal(name, owner.rpartition(".")[2], old, new)
         overrode = any("verride" in d for m in old.member(owner, name) for d in m.decorators)
         if not (successor := successors.get(dotted)):
-            yield removal._replace(renamed=_renamed_variable(old, new, dotted), overrode=overrode)
+            yield removal._replace(
+                renamed=_renamed_variable(old, new, dotted, fresh), overrode=overrode
+            )
             continue
         new_owner, _, new_name = successor.definition.name.rpartition(".")
         if new_name != name:
@@ -71,19 +77,15 @@ def removals(old: Subjects, new: Subjects | None, pairs: Sequence[Pair]) -> Iter
         yield from _lost_overloads(old, new)
 
 
-def _renamed_variable(old: Subjects, new: Subjects | None, dotted: str) -> str:
-    """Return the one new name that stands wherever the old one stood, if there is one."""
+def _renamed_variable(old: Subjects, new: Subjects | None, dotted: str, fresh: set[str]) -> str:
+    """Return the one new name that is declared just as the old one was, if there is one."""
     owner, _, name = dotted.rpartition(".")
-    if not new or name in old.methods or name in old.classes:
+    if not new or not 0 < len(fresh) <= _MOST_NAMES or name in old.methods or name in old.classes:
         return ""
-    rivals = [
-        n.rpartition(".")[2] for n in new.defined - old.defined if n.rpartition(".")[0] == owner
-    ]
-    setting = re.compile(rf"(?m)^.*\b{re.escape(name)}\b(?: ?[=;:]).*$")
-    line = setting.search(old.code)
-    fitting = [
-        r for r in rivals[:20] if line and re.sub(rf"\b{re.escape(name)}\b", r, line[0]) in new.code
-    ]
+    word = rf"\b{re.escape(name)}\b"
+    line = re.search(rf"(?m)^.*{word} ?[=;:].*$", old.code)
+    rivals = [other.rpartition(".")[2] for other in fresh if other.rpartition(".")[0] == owner]
+    fitting = [rival for rival in rivals if line and re.sub(word, rival, line[0]) in new.code]
     return fitting[0] if len(fitting) == 1 else ""
 
 

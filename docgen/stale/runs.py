@@ -80,7 +80,7 @@ def staged_paths(workspace: Workspace) -> set[str]:
 
 
 def repair(workspace: Workspace, found: Sequence[Finding]) -> Verdict:
-    """Mend findings in the work tree. Return those that were mended, and the files that were not."""
+    """Mend findings in the work tree. Return those mended, and the files that were not."""
     from docgen.stale.fixes import is_fixable, mended
 
     by_path: dict[str, list[Finding]] = {}
@@ -102,7 +102,7 @@ def repair(workspace: Workspace, found: Sequence[Finding]) -> Verdict:
 
 
 def in_work_tree(workspace: Workspace, base: str, found: Sequence[Finding]) -> list[Finding]:
-    """Find the same findings again in the work tree, where unstaged edits may have moved or mended them."""
+    """Find findings again in the work tree, where unstaged edits may have moved or mended them."""
     wanted = {(f.path, f.name, f.message) for f in found}
     again = between(workspace, base, WORK_TREE).findings if wanted else []
     return [f for f in again if (f.path, f.name, f.message) in wanted]

@@ -68,7 +68,7 @@ _AFTER_A_NUMBER = {"s": "seconds", "second": "seconds", "min": "minutes", "%": "
 _SPELLED = "zero one two three four five six seven eight nine ten eleven twelve".split()
 _NUMBER_WORDS = {word: n for n, word in enumerate(_SPELLED) if n != 1} | {"twice": 2, "twenty": 20}
 _QUANTITY = re.compile(
-    r"(?<![\w.])(?<![A-Za-z]-)(-?\d+(?:[,_]\d{3})*(?:\.\d+)?(?:e-?\d+)?(?!\.?\d)"
+    r"(?<![\w.{^])(?<![A-Za-z]-)(-?\d+(?:[,_]\d{3})*(?:\.\d+)?(?:e-?\d+)?(?!\.?\d)"
     rf"|(?:{'|'.join(_NUMBER_WORDS)})\b)`?[ -]?(%|[a-z]+)?",
     re.IGNORECASE,
 )
@@ -99,12 +99,14 @@ def _near(first: float, second: float) -> bool:
 
 
 def quantities(text: str) -> list[Quantity]:
-    """Return the numbers in a sentence, but no versions, names of standards or "8-bit"."""
+    """Return the numbers in a sentence, but no version, standard, "8-bit" or "3x"."""
     found = []
     for match in _QUANTITY.finditer(text):
         written, after = match[1], (match[2] or "").lower()
         value = _NUMBER_WORDS.get(written.lower())
-        if after != "bit" and not _LABEL.search(text[max(match.start() - 9, 0) : match.start()]):
+        if after not in ("bit", "x") and not _LABEL.search(
+            text[max(match.start() - 9, 0) : match.start()]
+        ):
             number = float(re.sub("[,_]", "", written)) if value is None else value
             found.append(Quantity(written, number, UNITS.get(_AFTER_A_NUMBER.get(after, after))))
     return found

@@ -12,6 +12,10 @@ def _signature(change: Change) -> bool:
     return (before.parameters, before.type_parameters) != (after.parameters, after.type_parameters)
 
 
+def _throws(change: Change) -> bool:
+    return change.before.declared_throws != change.after.declared_throws
+
+
 def _body(change: Change) -> bool:
     return change.old.essence != change.new.essence
 
@@ -28,7 +32,7 @@ _RULES: dict[str, Callable[[Change], bool]] = {
     "defaults": lambda change: change.has_words("default", "optional", "required"),
     "results": _types,
     "nulls": lambda change: change.has_words("null", "none", "optional"),
-    "exceptions": lambda change: change.has_words("rais", "throw", "except"),
+    "exceptions": lambda change: change.has_words("rais", "throw", "except") or _throws(change),
     "provable": lambda change: change.has_words("default", "null", "none"),
     "literals": _body,
     "units": lambda change: _body(change) or _signature(change),

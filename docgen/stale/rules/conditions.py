@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterator
 
 from docgen.comments.claims import Broken
 from docgen.comments.claims.broken import Sentence
-from docgen.source.exceptions import simple
 from docgen.comments.words import stems
+from docgen.source.exceptions import simple
 from docgen.source.facts import Expr
 from docgen.stale.change import Change
 from docgen.stale.logic import (
@@ -87,6 +87,8 @@ def _turned(
         if any(_held(said, was, now) for said in readings):
             how = "inverted" if len(was ^ now) > 1 else "shifted to the other side of its bound"
             reason = f"the condition is now {how}, at `{written.text}`"
+            if outcome.kind == "raise" and len(was ^ now) > 1:
+                reason = f"it no longer raises in that case, at `{written.text}`"
             yield Broken("condition", _subject(sentence), sentence.text, reason, sentence.tag)
 
 

@@ -47,7 +47,7 @@ def check(change: Change) -> Iterator[Broken]:
 
 
 def _statements(change: Change, name: str, tags: list[Tag]) -> Iterator[tuple[Stated, Tag | None]]:
-    """Yield what a parameter's tag says of its default, and what prose that may be about it does."""
+    """Yield the statements of a parameter's default: in its tag, and in prose about it."""
     for tag in tags:
         if stated := stated_default(tag.type, tag.text):
             yield stated, tag

@@ -24,6 +24,8 @@ def check(change: Change) -> Iterator[Broken]:
     """Yield the named exceptions that went, and the new ones that a list lacks."""
     tags = change.comment.tagged("raise")
     prose = [s for s in change.kept if s.kind != "raise" and _SAYS_RAISES.search(s.text)]
+    if not tags:
+        yield from _first_declared(change)
     if not tags and not prose:
         return
     old, new = reach(change.pair.old, change.old), reach(change.pair.new, change.new)
@@ -45,6 +47,18 @@ def check(change: Change) -> Iterator[Broken]:
             yield Broken("raise-gained", min(new.own), sentence.text, reason, sentence.tag)
     if tags and not change.inherits:
         yield from _gained(change, old, new)
+
+
+def _first_declared(change: Change) -> Iterator[Broken]:
+    """Yield a Java method's first `throws` clause, if its comment has tags for all the rest."""
+    tags = change.comment.tagged("param", "return")
+    if not tags or change.inherits or change.before.declared_throws:
+        return
+    for name in map(simple, change.after.declared_throws):
+        if not change.mentions(name) and "RuntimeException" not in _lineage(change, name):
+            quote = change.comment.summary or quoted(tags[0], "java")
+            reason = f"it now declares `{name}`, which no tag describes"
+            yield Broken("raise-gained", name, quote, reason, tags[-1])
 
 
 def _lineage(change: Change, name: str) -> set[str]:

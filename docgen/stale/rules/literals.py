@@ -128,6 +128,8 @@ def _is_about(change: Change, sentence: Sentence, site: Site, others: list[Site]
         return False
     if not others and site.expr.value not in _EVERYWHERE:
         return site.expr.kind == "number" or site.expr.value not in change.new.names
+    if not others and len(_values(change.old)) == 1:  # the method's only value
+        return site.parent.kind != "index"
     returned = root.role == "return" and site.parent is ABSENT
     if returned and (sentence.kind == "return" or re.search(r"(?i)\breturn|, or ", sentence.text)):
         return not any(other.root.role == "return" for other in others)

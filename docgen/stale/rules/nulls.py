@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from docgen.comments.claims import Broken
 from docgen.comments.claims.broken import Sentence
-from docgen.source.exceptions import simple
 from docgen.comments.claims.results import NULL, denies_null, gives_nothing, is_null, returns_null
 from docgen.comments.claims.types import heads, type_of
+from docgen.source.exceptions import simple
 from docgen.source.facts import Event, Expr, Guard
 from docgen.stale.body import Body, shape
 from docgen.stale.change import Change
@@ -77,9 +77,9 @@ def _null_results(body: Body) -> list[Event]:
 def _why_not_null(change: Change) -> str:
     """Return what happens where null was returned, or "" if it still may be."""
     null, was, now = NULL[change.language], change.before.return_type, change.after.return_type
-    if was != now and change.language == "java" and was not in _PRIMITIVES:
-        if now in _PRIMITIVES or (now.startswith("Optional") and not was.startswith("Optional")):
-            return f"it now returns `{now}`"
+    never = [name in _PRIMITIVES or name.startswith("Optional") for name in (was, now)]
+    if change.language == "java" and never == [False, True]:
+        return f"it now returns `{now}`"
     before = _null_results(change.old) if change.has_bodies else []
     if not before or change.after.yields:
         return ""
@@ -92,7 +92,7 @@ def _why_not_null(change: Change) -> str:
     if any(not _is_something(value, change) for value in fresh):
         return ""
     if raised or fresh:
-        return raised or f"it now returns `{fresh[0].text}`, and never {null}"
+        return raised or f"it now returns `{fresh[0].text[:60]}`, and never {null}"
     return "" if _passes_null_on(change, before) else f"it no longer returns {null}"
 
 
@@ -129,7 +129,8 @@ def _is_something(value: Expr, change: Change) -> bool:
         was = (event.expr for event in change.old.results if event.expr.value == "get")
         return any(shape(old.parts[0]) == shape(value.parts[0]) for old in was if old.parts)
     if value.kind == "call" and value.value in ("get", "getOrDefault", "orElse", "getattr", "next"):
-        return len(value.parts) > 1 and _is_something(value.parts[-1], change)
+        count = 2 if value.value == "orElse" else 3 + (value.value == "getattr")
+        return len(value.parts) == count and _is_something(value.parts[-1], change)
     if value.kind == "call":
         built = value.value[:1].isupper() or _NEVER_NULL_CALLS.fullmatch(value.value)
         return bool(built) or type_of(value) != "?"

@@ -32,6 +32,7 @@ def check(change: Change) -> Iterator[Broken]:
             )
     yield from _type_parameters(change)
     yield from _references(change, [name for name in gone if name not in change.new.names])
+    yield from _examples(change, gone)
     yield from _missing(change)
 
 
@@ -113,6 +114,20 @@ def _references(change: Change, gone: list[str]) -> Iterator[Broken]:
                 name,
                 new,
                 spellings=spellings,
+            )
+
+
+def _examples(change: Change, gone: list[str]) -> Iterator[Broken]:
+    """Yield the doctests that call the method with a keyword that it no longer takes."""
+    definition = change.pair.new.definition
+    called = re.escape(definition.name.rpartition(".")[2])
+    for name in gone if definition.doc and not is_open(change.after) else ():
+        call = rf"\b{called}\((?:[^()\n]|\([^()\n]*\))*?\b{re.escape(name)}=(?!=)"
+        for found in re.findall(rf">>> .*?({call})", definition.doc.raw if definition.doc else ""):
+            new, spellings = change.renamed.get(name, ""), (found,)
+            reason = _fate(change, name)
+            yield Broken(
+                "reference", name, f"{found}...)", reason, None, name, new, False, spellings
             )
 
 

@@ -26,6 +26,7 @@ _KINDS = {
 }
 _KNOWN = CONCRETE | {name for names in _KINDS.values() for name in names.split()} | {"optional"}
 _ORDERED = {"list", "arraylist", "linkedlist", "array", "tuple"}  # in English, all are lists
+_CLASS_NAME = re.compile(r"\b[A-Z]\w*[A-Z]\w*|(?<=`)\w+(?=`)|\b[A-Z]\w+(?=\.[a-z])")
 _VAGUE = {"any", "object", "self", "literal", "annotated", "?"}
 _INCLUDES = {
     "iterable": {"list", "tuple", "set", "generator", "iterator", "sequence", "collection"},
@@ -136,9 +137,9 @@ def _describes_old(change: Change, text: str, was: str, now: str) -> bool:
         if old <= kind and re.search(words, text, re.IGNORECASE):
             kind |= _ORDERED if "list" in kind else set()
             kind |= {"float"} if "int" in kind and "integer" not in text else set()
-            return not new & kind and (new <= _KNOWN or "bool" in kind or "array" in kind)
-    olds, news = (set(re.findall(r"\b[A-Z]\w*[a-z]\w*", written)) for written in (was, now))
-    named = set(re.findall(r"\b[A-Z][a-z]+[A-Z]\w*|\b[A-Z]{2,}[a-z]\w+|(?<=`)\w+(?=`)", text))
+            return not new & kind and (new <= _KNOWN or names in ("bool", "array"))
+    olds, news = (set(re.findall(r"\b[A-Z]\w{2,}", written)) for written in (was, now))
+    named = set(_CLASS_NAME.findall(text))
     if any(re.search(rf"\b{name}\b", text) for name in news - olds) or new & _VAGUE:
         return False
     heirs = news - olds or {""}
