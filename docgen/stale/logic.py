@@ -14,6 +14,7 @@ LESS, EQUAL, GREATER, YES, NO = "<", "=", ">", "y", "n"
 ORDERS, TRUTHS = frozenset("<=>"), frozenset("yn")
 
 _OPERATORS = {"<": "<", "<=": "<=", ">": ">", ">=": "=>", "==": "=", "!=": "<>"}
+_COMPARISONS = {"equals": "=", "equalsIgnoreCase": "=", "isAfter": ">", "isBefore": "<"}
 _QUANTIFIERS = ("any", "all", "anyMatch", "allMatch", "bool")
 _COLLECTING = ("append", "add", "extend", "addAll", "put", "push", "offer")
 _ITEM = Expr("name", "item", "item")
@@ -64,8 +65,8 @@ def asked(expr: Expr) -> tuple[Test, frozenset[str]]:
         return Test("member", expr.parts[::-1]), frozenset(YES)
     if expr.kind == "call" and expr.value == "isEmpty":
         return Test("filled", expr.parts[:1]), frozenset(NO)
-    if expr.kind == "call" and expr.value.startswith("equals") and len(expr.parts) == 2:
-        return _compared(expr.parts[0], expr.parts[1], frozenset(EQUAL))
+    if expr.kind == "call" and expr.value in _COMPARISONS and len(expr.parts) == 2:
+        return _compared(expr.parts[0], expr.parts[1], frozenset(_COMPARISONS[expr.value]))
     if expr.kind == "binary" and (expr.value, expr.parts[1].value) == ("%", "2"):
         return Test("even", expr.parts[:1]), frozenset(NO)
     return Test("flag", (expr,)), frozenset(YES)
@@ -75,6 +76,8 @@ def _compared(left: Expr, right: Expr, states: frozenset[str]) -> tuple[Test, fr
     def rank(side: Expr) -> tuple[bool, str]:
         return side.kind in ("number", "string", "null", "bool"), repr(shape(side))
 
+    if (left.value, len(left.parts), right.value) == ("compareTo", 2, "0"):
+        left, right = left.parts
     if rank(left) > rank(right):
         left, right, states = right, left, mirrored(states)
     yes, no = frozenset(YES), frozenset(NO)

@@ -56,7 +56,9 @@ def _unit(expr: Expr) -> Unit | None:
         found = _unit(core.parts[0]) or _unit(core.parts[1])
     elif core.kind in ("name", "attribute", "call"):
         given = _GIVES.get(core.value) if core.kind == "call" or "_" in core.value else None
-        found = given or unit_of_name(core.value)
+        counted_in = core.value in ("between", "until", "convert")  # ChronoUnit.DAYS.between(...)
+        named = [part.value for part in core.parts if counted_in and part.value.isupper()]
+        found = given or unit_of_name(named[0] if named else core.value)
     return found.scaled(1 / factor) if found else None
 
 

@@ -58,7 +58,7 @@ def _words(item: Placed) -> str | None:
 
 def _body(item: Placed) -> str | None:
     words = [word for word in _WORD.findall(item.code) if word != _name(item)[1]]
-    return " ".join(words) if len(words) > 5 else None
+    return " ".join(words) if len(words) > 4 else None
 
 
 # From the surest sign of identity to the weakest. A key with a None in it matches nothing.

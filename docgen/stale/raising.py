@@ -151,3 +151,18 @@ def may_raise(name: str, body: Body, calls: tuple[Expr, ...], called_before: set
     operations.update("[]" for event in body.facts.assignments if event.operator == "del")
     line = [n for n in standard_lineage(name, body.language) if n in _SOURCES]
     return bool(line) and any(re.fullmatch(_SOURCES[line[0]], done) for done in operations)
+
+
+def can_come_unnamed(name: str, body: Body) -> tuple[bool, bool]:
+    """Tell whether an exception can come from an operation known for it, and from any at all."""
+    facts, known, unknown = body.facts, False, False
+    line = [n for n in standard_lineage(name, body.language) if n in _SOURCES]
+    tests = (Event(test, ()) for test in (*facts.tests, *facts.loops))
+    for event in (*facts.returns, *facts.yields, *facts.assignments, *body.calls, *tests):
+        if _catches(_handled(event), name, body):
+            continue
+        for part in event.expr.walk():
+            done = {"index": "[]", "binary": part.value, "call": part.value}.get(part.kind, "")
+            known |= bool(line and done and re.fullmatch(_SOURCES[line[0]], done))
+            unknown |= part.kind in ("call", "new") and not _HARMLESS.fullmatch(part.value)
+    return known, known or unknown

@@ -21,6 +21,7 @@ _ORDER_PHRASES = {
         | (?:{_LESS})(?:\ than)?\ or\ equal | (?:at|on|equal\ to)\ or\ (?:below|before|less)
         | zero\ or\ negative | negative\ or\ zero) | <=""",
     ">": rf"""\b(?:(?:{_MORE})\ (?:\w+\ )?than | above | over | exceed\w* | beyond | after | past
+        | passed | expired | overdue
         | positive | too\ (?:long|large|many|big|high))\b | \ >\ """,
     "<": rf"""\b(?:(?:{_LESS})\ (?:\w+\ )?than | below | under | before | negative
         | too\ (?:short|small|few|low))\b | \ <\ """,
@@ -146,7 +147,9 @@ def _oriented(
     crossed = len(second & stems(before)) + len(first & stems(after))
     if right.kind == "number":
         return [states]
-    if straight == crossed or re.search("older|younger|enough", phrase):  # by age, or by date
+    if straight == crossed or re.search(
+        "older|younger|enough|passed|expired|overdue", phrase
+    ):  # by age, or by date
         return [states, mirrored(states)]
     return [states if straight > crossed else mirrored(states)]
 

@@ -17,12 +17,14 @@ LITERALS = ("number", "string", "bool", "null")
 _VALUE = r"""(?P<value>`[^`]+`|"[^"]*"|'[^']*'|[-+]?\.?\d(?:[\w.]|,\d{3}|(?<=e)-)*(?<!\.)
     |\w+(?:\.\w+)*(?:\(\))?|\[\]|\{\}|\(\))"""
 _STATEMENTS = (
-    rf"""\bdefault(?:s|ing|ed)?(?:\ value)?(?:\ (?:to|is|of)\b:?\ ?|\ ?[:=]\ ?){_VALUE}""",
+    rf"""\bdefault(?:s|ing|ed)?(?:\ value)?
+        (?:\ (?:to|is|of)\b:?\ ?|\ ?[:=]\ ?)(?:an?\ )?{_VALUE}""",
     rf"""(?:^|[(\[,;.]\ ?)(?:by\ )?default,?\ {_VALUE}(?=\ ?(?:[).,;\]]|$))""",
     rf"""(?<![\w.]){_VALUE},?\ (?:\((?:the\ )?default\)|by\ default(?=[.,;)]|$))""",
 )
 _NUMBER = re.compile(r"[-+]?(?:0x[\da-f_]+|(?:\d[\d_,]*\.?\d*|\.\d+)(?:e[-+]?\d+)?)", re.IGNORECASE)
 _WORDS = {"true": ("bool", "true"), "false": ("bool", "false"), "none": ("null", "")}
+_CHARACTERS = {"comma": ",", "space": " ", "tab": "\\t", "newline": "\\n", "semicolon": ";"}
 _ENDS_THERE = re.compile(r"\s*(?:$|[.,;)\]](?!\d))")
 _CONDITIONAL = re.compile(r"\b(?:if|when|unless|for|on|otherwise|else|or|except)\b")
 
@@ -81,12 +83,13 @@ def agrees(stated: Expr, actual: Expr) -> bool:
     if stated.kind == actual.kind == "number":
         return amount(stated) == amount(actual)
     if actual.kind == "string":
-        return _letters(stated.value or stated.text) == _letters(actual.value)
+        named = stated.kind == "name" and _CHARACTERS.get(stated.value.lower()) == actual.value
+        return named or _letters(stated.value or stated.text) == _letters(actual.value)
     return stated.kind == actual.kind and stated.kind in LITERALS and stated.value == actual.value
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[\\_-]", "", text).lower()
+    return re.sub(r"\\|(?<=\w)[_-](?=\w)", "", text).lower()
 
 
 def spelled(value: Expr) -> str:

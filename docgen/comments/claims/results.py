@@ -65,7 +65,11 @@ def returns_null(facts: Facts) -> bool:
 
 def denies_null(text: str) -> bool:
     """Tell whether a description of a result rules out null, under no condition."""
-    return bool(_NEVER_NULL.search(text)) and not _HEDGED.search(text)
+    found = _NEVER_NULL.search(text)
+    if not found or len(re.findall(r"\b(?:null|None)\b", text)) > 1:
+        return False
+    clause = re.split(r"[,;(]", text[: found.end()])[-1] + text[found.end() :]
+    return not _HEDGED.search(clause) and not re.search(r"(?i)\b(?:true|whether)\b|^if\b", text)
 
 
 def broken(comment: Comment, facts: Facts, language: str) -> Iterator[Broken]:

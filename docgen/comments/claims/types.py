@@ -97,7 +97,8 @@ def type_of(value: Expr) -> str:
     if value.kind in ("collection", "comprehension"):
         return value.value
     if value.kind == "compare":
-        return "bool" if value.value in ("in", "not in", "instanceof") else "?"
+        plain = any(side.kind == "null" or side.value == "len" for side in value.parts)  # no array
+        return "bool" if plain or value.value in ("in", "not in", "instanceof") else "?"
     if value.kind == "call" and value.parts[0].kind == "string":
         return "str" if value.value in ("join", "format") else "?"
     if value.kind == "call":

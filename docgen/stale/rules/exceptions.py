@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from docgen.comments.claims import Broken
-from docgen.comments.claims.broken import quoted
+from docgen.comments.claims.broken import Sentence, quoted
 from docgen.source.exceptions import is_checked, simple, standard_lineage
 from docgen.source.facts import Expr, Raise
 from docgen.stale.body import shape
 from docgen.stale.change import Change
-from docgen.stale.raising import Reach, may_raise, raised_elsewhere, reach
+from docgen.stale.raising import Reach, can_come_unnamed, may_raise, raised_elsewhere, reach
 
 # They report a bug or a gap, and are no part of what a method promises.
 _UNLISTED = ("AssertionError", "NotImplementedError", "StopIteration", "InternalError", "Error")
@@ -29,6 +29,10 @@ def check(change: Change) -> Iterator[Broken]:
     if not tags and not prose:
         return
     old, new = reach(change.pair.old, change.old), reach(change.pair.new, change.new)
+    for tag in tags if change.has_bodies and not new.unknown else ():
+        name = simple(tag.name)
+        if not new.types and name not in old.types and (reason := _why_stopped(change, name)):
+            yield Broken("raise-lost", name, quoted(tag, change.language), reason, tag)
     if old[:2] == new[:2]:
         return
     for tag in tags:
@@ -37,16 +41,20 @@ def check(change: Change) -> Iterator[Broken]:
             dead = new.own <= old.own and new.types <= old.types
             yield Broken("raise-lost", name, quoted(tag, change.language), reason, tag, dead=dead)
     for sentence in prose:
-        for name in sorted(old.types.intersection(re.findall(r"\w+", sentence.text))):
-            if not _DENIED.search(sentence.text.partition(name)[0][-30:]) and (
-                reason := _why_lost(change, name, old, new)
-            ):
-                yield Broken("raise-lost", name, sentence.text, reason, sentence.tag, name)
-        if _NEVER_RAISES.search(sentence.text) and not old.types and new.own:
-            reason = f"it now raises `{min(new.own)}`"
-            yield Broken("raise-gained", min(new.own), sentence.text, reason, sentence.tag)
+        yield from _in_prose(change, sentence, old, new)
     if tags and not change.inherits:
         yield from _gained(change, old, new)
+
+
+def _in_prose(change: Change, sentence: Sentence, old: Reach, new: Reach) -> Iterator[Broken]:
+    text = sentence.text
+    for name in sorted(old.types.intersection(re.findall(r"\w+", text))):
+        denied = _DENIED.search(text.partition(name)[0][-30:])
+        if not denied and (reason := _why_lost(change, name, old, new)):
+            yield Broken("raise-lost", name, text, reason, sentence.tag, name)
+    if _NEVER_RAISES.search(text) and not old.types and new.own:
+        name = min(new.own)
+        yield Broken("raise-gained", name, text, f"it now raises `{name}`", sentence.tag)
 
 
 def _first_declared(change: Change) -> Iterator[Broken]:
@@ -108,6 +116,20 @@ def _why_lost(change: Change, name: str, old: Reach, new: Reach) -> str:
     if not change.has_bodies or (new.unknown and not old.unknown):
         return ""
     return reason if replaced or not _may_come_anyway(change, name, old, new, sources) else ""
+
+
+def _why_stopped(change: Change, name: str) -> str:
+    """Return what became of an exception that came from a call or an operator, or ""."""
+    known, possible = can_come_unnamed(name, change.old)
+    if not possible or can_come_unnamed(name, change.new)[1] or name == "NullPointerException":
+        return ""
+    events = (*change.after.calls, *change.after.returns, *change.after.assignments)
+    handled = (
+        part.value for e in events for g in e.guards if g.kind == "try" for part in g.expr.parts
+    )
+    if name in handled:
+        return f"it now catches `{name}`"
+    return f"nothing in it raises `{name}` now" if known else ""
 
 
 def _may_come_anyway(

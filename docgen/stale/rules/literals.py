@@ -15,12 +15,13 @@ from docgen.stale.body import Body, Site, shape
 from docgen.stale.change import Change
 
 _EVERYWHERE = ("0", "1", "-1", "2")  # in code and in prose, so a match proves little
+_IF_OMITTED = re.compile(r"(?i)default|unless|omitted|not (?:given|set|specified|provided)")
 _EXAMPLE = re.compile(r"(?i)\be\.g\.|\bfor (?:example|instance)\b|\bsuch as\b")
 
 
 def check(change: Change) -> Iterator[Broken]:
     """Yield the sentences that state a value for which the code now has another."""
-    if not change.kept or not change.has_bodies:
+    if not change.kept:
         return
     remaining: dict[str, list[Site]] = defaultdict(list)
     for site in _values(change.new):
@@ -106,23 +107,21 @@ def _stated(text: str, value: Expr) -> str:
     return found[1] if found else ""
 
 
+def _is_for_another_rule(change: Change, sentence: Sentence, site: Site) -> bool:
+    """Tell whether a sentence is left to the rule for defaults, or is not about this default."""
+    root, tag = site.root, sentence.tag
+    stated = stated_default(sentence.text) if change.language == "python" else None
+    if root.role == "default":
+        about = not tag or (tag.name == root.target and _IF_OMITTED.search(sentence.text))
+        return not about or bool(stated and _stated(stated.quote, site.expr))
+    own = change.old.parameters.get(tag.name) if tag else None
+    return bool(stated and own and own.default and _stated(stated.quote, site.expr))
+
+
 def _is_about(change: Change, sentence: Sentence, site: Site, others: list[Site]) -> bool:
     """Tell whether a sentence's value is the one at this site, and no other."""
-    root, tag = site.root, sentence.tag
-    if tag and tag.kind in ("param", "keyword"):
-        stated = stated_default(sentence.text) if change.language == "python" else None
-        own = change.old.parameters.get(tag.name)
-        if stated and own and own.default and _stated(stated.quote, site.expr):
-            return False  # the rule for defaults judges it
-        if root.role == "default" and (root.target != tag.name or "efault" not in sentence.text):
-            return False
-    elif root.role == "default" and stated_default(sentence.text):
-        return False
-    if (
-        root.role == "default"
-        and not re.search(r"(?i)default|unless|omitted|not given", sentence.text)
-        and tag
-    ):
+    root = site.root
+    if _is_for_another_rule(change, sentence, site):
         return False
     if site.expr.kind == "string" and site.expr.value in change.old.parameters:
         return False

@@ -1,7 +1,7 @@
 """Null or None that is promised and no longer given, or ruled out and now given."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from docgen.comments.claims import Broken
 from docgen.comments.claims.broken import Sentence
@@ -20,10 +20,11 @@ _PROMISE = re.compile(
 _DENIAL = re.compile(
     r"(?i)\b(?:never|not|cannot|instead of|rather than)\b[\w ]{0,12}`?(?:null|none)"
 )
-_LOOKUPS = re.compile(r"get|getProperty|getenv|poll\w*|peek\w*|remove|match|search|fullmatch")
+_LOOKUPS = re.compile(r"get|getProperty|getenv|poll\w*|peek\w*|match|search|fullmatch")
 _NEVER_NULL_CALLS = re.compile(
     r"empty\w*|of(?:Nullable)?|orElseThrow|requireNonNull\w*|toString|valueOf|format|collect|toList"
 )
+_RAISES_FOR_A_MISS = {("next", 2), ("pop", 2), ("getattr", 3), ("remove", 1), ("element", 1)}
 _PRIMITIVES = ("int", "long", "double", "float", "boolean", "short", "byte", "char")
 
 
@@ -49,10 +50,29 @@ def check(change: Change) -> Iterator[Broken]:
         yield Broken("null-lost", "", sentence.text, reason, sentence.tag, null)
     if change.has_bodies and returns_null(change.after) and not _null_results(change.old):
         for sentence in about_result:
-            if denies_null(sentence.text) and (sentence.tag or "eturn" in sentence.text):
-                yield Broken(
-                    "null-gained", "", sentence.text, f"it can now return {null}", sentence.tag
-                )
+            denied = denies_null(sentence.text) and (sentence.tag or "eturn" in sentence.text)
+            if denied or (
+                not change.mentions(null) and _names_what_null_replaced(change, sentence)
+            ):
+                reason = f"it can now return {null}"
+                yield Broken("null-gained", "", sentence.text, reason, sentence.tag)
+
+
+def _names_what_null_replaced(change: Change, sentence: Sentence) -> bool:
+    """Tell whether a sentence promises "an empty list" or "-1" for a case that now gives null."""
+
+    def case(event: Event) -> Hashable:
+        return tuple(shape(guard.expr) for guard in event.conditions)
+
+    cases = {case(event) for event in change.new.results if is_null(event.expr)}
+    cases -= {case(event) for event in change.new.results if not is_null(event.expr)}
+    for value in (event.expr for event in change.old.results if case(event) in cases):
+        empty = re.search(r"""\[\]|\{\}|""|''|(?i:empty)|\.of\(\)|<>\(\)|\[0\]""", value.text)
+        if empty and re.search(r"\b(?:an|or|returns) empty\b", sentence.text, re.IGNORECASE):
+            return True
+        if value.kind == "number" and value.value in re.findall(r"-?\d+", sentence.text):
+            return True
+    return False
 
 
 def _may_be_null(value: Expr) -> bool:
@@ -62,6 +82,8 @@ def _may_be_null(value: Expr) -> bool:
     arguments = value.parts[1:]
     if value.value in ("get", "getattr", "next", "pop", "orElse", "getOrDefault") and arguments:
         return arguments[-1].kind == "null" or (value.value == "get" and len(arguments) == 1)
+    if value.value == "remove":
+        return len(arguments) == 1
     return bool(_LOOKUPS.fullmatch(value.value)) and len(arguments) < 2
 
 
@@ -128,6 +150,8 @@ def _is_something(value: Expr, change: Change) -> bool:
     if value.kind == "index":  # d.get(k) became d[k]
         was = (event.expr for event in change.old.results if event.expr.value == "get")
         return any(shape(old.parts[0]) == shape(value.parts[0]) for old in was if old.parts)
+    if value.kind == "call" and (value.value, len(value.parts)) in _RAISES_FOR_A_MISS:
+        return True
     if value.kind == "call" and value.value in ("get", "getOrDefault", "orElse", "getattr", "next"):
         count = 2 if value.value == "orElse" else 3 + (value.value == "getattr")
         return len(value.parts) == count and _is_something(value.parts[-1], change)
