@@ -83,7 +83,8 @@ def amount(expr: Expr) -> float | None:
 
 def folded(expr: Expr, constants: Mapping[str, Expr], depth: int = 0) -> Expr:
     """Put values in place of constants, and work out arithmetic on literals. The text stays."""
-    if depth < _LONGEST_CHAIN and (value := _constant(expr, constants)):
+    value = _constant(expr, constants) if depth < _LONGEST_CHAIN else None
+    if value and value.kind not in ("collection", "call", "new", "other"):
         inner = folded(value, constants, depth + 1)
         if inner.kind in ("number", "string", "bool", "null"):
             return inner._replace(text=expr.text)

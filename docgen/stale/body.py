@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from docgen.comments.claims.defaults import actual_default
@@ -13,6 +14,7 @@ from docgen.source.variables import folded
 
 _LOGGER = re.compile(r"(?i)(?<![a-z])log|logg|System\.(?:out|err)|^warnings$")
 _DEEPEST_ALIAS = 3
+_LARGEST_ALIAS = 16  # expressions in it; with the depth, this bounds what inlining can make
 
 
 class Root(NamedTuple):
@@ -78,6 +80,7 @@ class Body:
             and event.operator == "="
             and event.target.text not in self.parameters
             and event.expr.kind not in ("collection", "new", "lambda")
+            and len(list(islice(event.expr.walk(), _LARGEST_ALIAS + 1))) <= _LARGEST_ALIAS
         }
 
     def resolved(self, expr: Expr) -> Expr:

@@ -28,6 +28,7 @@ RULES = {
     "unit": "The comment states a unit that the code no longer uses.",
     "condition": "The comment states a condition that the code has inverted or shifted.",
     "opposite": "The code now does the opposite, such as max for min.",
+    "deprecation": "The comment calls a method deprecated, and it is no longer marked so.",
 }
 
 _MARKER = re.compile(r"docgen:[ \t]*ignore(?![\w-])(?:\[([^\]\n]*)\])?")

@@ -30,6 +30,7 @@ class Project:
         key = frozenset(words)
         if key not in self._holding:
             self._holding[key] = self._fetch(key)
+            self._note_each(key)
         for path in self._holding[key]:
             if language_of(path) == language and wanted(self._raw.get(path, b"")):
                 if path not in self._parsed:
@@ -38,6 +39,17 @@ class Project:
                         self._parsed[path] = Subjects(parse(path, self._raw[path]))
                 if file := self._parsed[path]:
                     yield file
+
+    def _note_each(self, words: frozenset[str]) -> None:
+        """Keep which files hold each word of a search, so that asking for one needs no other."""
+        plain = {word.encode() for word in words if word.isascii() and word.isidentifier()}
+        if len(plain) < 2:
+            return
+        places: dict[bytes, list[str]] = {word: [] for word in plain}
+        for path in self._holding[words]:
+            for word in plain.intersection(re.findall(rb"\w+", self._raw.get(path, b""))):
+                places[word].append(path)
+        self._holding |= {frozenset([word.decode()]): paths for word, paths in places.items()}
 
     def _fetch(self, words: frozenset[str]) -> list[str]:
         if not self._revision or not words:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 from docgen.comments.claims import Broken
 from docgen.comments.claims.mentions import Mention, is_distinctive, mentions
@@ -205,6 +206,10 @@ def _may_be_inherited(removal: Removal) -> bool:
 
 def _is_defined(name: str, language: str, project: Project) -> bool:
     """Tell whether the code of any file still uses a name."""
-    word = re.compile(rb"\b%b\b" % re.escape(name.encode()))
-    found = project.search([name], language, lambda raw: word.search(_COMMENTS.sub(b"", raw)))
+    found = project.search([name], language, lambda raw: name in _outside_comments(raw))
     return any(name in file.words for file in found)
+
+
+@lru_cache(maxsize=64)
+def _outside_comments(raw: bytes) -> frozenset[str]:
+    return frozenset(_WORD.findall(_COMMENTS.sub(b"", raw).decode(errors="replace")))

@@ -59,8 +59,8 @@ def removals(old: Subjects, new: Subjects | None, pairs: Sequence[Pair]) -> Iter
             continue
         if heir and f"{heir.definition.name}.{name}" in heir.file.defined:
             continue  # it went with its class, which was renamed or moved
-        if new and not owner and name in new.imported:
-            continue
+        if new and dotted.partition(".")[0] in new.imported - remaining:
+            continue  # it comes from elsewhere now
         removal = Removal(name, owner.rpartition(".")[2], old, new)
         overrode = any("verride" in d for m in old.member(owner, name) for d in m.decorators)
         if not (successor := successors.get(dotted)):

@@ -101,6 +101,8 @@ def type_of(value: Expr) -> str:
         return "bool" if plain or value.value in ("in", "not in", "instanceof") else "?"
     if value.kind == "call" and value.parts[0].kind == "string":
         return "str" if value.value in ("join", "format") else "?"
+    if value.kind == "call" and value.parts[0].text in ("np", "numpy"):
+        return "ndarray" if value.value in ("array", "asarray", "zeros", "ones") else "?"
     if value.kind == "call":
         return (_FUNCTIONS if value.parts[0] is ABSENT else _METHODS).get(value.value, "?")
     return _KINDS.get(value.kind, "?")

@@ -38,6 +38,7 @@ _RULES: dict[str, Callable[[Change], bool]] = {
     "units": lambda change: _body(change) or _signature(change),
     "conditions": _body,
     "opposites": _body,
+    "deprecation": lambda change: change.has_words("deprecated"),
 }
 
 

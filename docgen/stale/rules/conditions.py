@@ -23,6 +23,7 @@ from docgen.stale.logic import (
 )
 
 _LARGEST = 300  # conditions on the ways to one outcome; a sentence does not describe more
+_LONGEST = 160  # characters; in a longer sentence, words meet by chance
 _ANSWER = re.compile(r"(?i)(?<!is )\b(true|false)\b(?! or false)|\bwhether(?: or not)?\b|^\w+ if\b")
 _ONLY_IF = re.compile(r"(?i)\b(?:if|when|unless|for|whenever)\b")
 _REQUIRES = re.compile(r"(?i)\b(?:must|should|has to|have to|needs? to|requires?|ensures?|that)\b")
@@ -122,6 +123,8 @@ def _as_switch(sentence: Sentence, outcome: Outcome, test: Test) -> list[frozens
 def _clauses(sentence: Sentence, outcome: Outcome) -> Iterator[tuple[str, bool]]:
     """Yield the clauses that say when an outcome happens, or (with True) when it does not."""
     text, kind = sentence.text, sentence.kind
+    if len(text) > _LONGEST:
+        return
     if outcome.kind == "true" and kind in ("prose", "return"):
         answers = list(_ANSWER.finditer(text))
         for answer, end in zip(answers, [*(a.start() for a in answers[1:]), None], strict=False):

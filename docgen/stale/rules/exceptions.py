@@ -135,8 +135,10 @@ def _why_stopped(change: Change, name: str) -> str:
 def _may_come_anyway(
     change: Change, name: str, old: Reach, new: Reach, sources: list[Raise]
 ) -> bool:
+    general = any(simple(t.name) == name and not t.text for t in change.comment.tagged("raise"))
     return (
-        any(_was_caught(raised, name) for raised in sources)
+        (general and can_come_unnamed(name, change.new)[1])  # no case is given, so any call may do
+        or any(_was_caught(raised, name) for raised in sources)
         or may_raise(name, change.new, new.calls, {call.value for call in old.calls})
         or raised_elsewhere(name, new.calls, change.project, change.language)
     )
@@ -171,9 +173,14 @@ def _gained(change: Change, old: Reach, new: Reach) -> Iterator[Broken]:
     tags = change.comment.tagged("raise")
     listed = {simple(tag.name) for tag in tags}
     ever = listed | {simple(tag.name) for tag in change.old_comment.tagged("raise")}
-    fresh = [
-        n for n in sorted(new.own - old.types) if n not in _UNLISTED and not change.mentions(n)
-    ]
+    passed_on = {
+        simple(r.type)
+        for r in change.after.raises
+        if r.event.expr.kind not in ("call", "new")
+        and any(guard.kind == "catch" for guard in r.event.guards)
+    }
+    unlisted = new.own - old.types - passed_on.union(_UNLISTED)
+    fresh = [name for name in sorted(unlisted) if not change.mentions(name)]
     if not fresh or any(not ever & _lineage(change, n) for n in old.own if n not in _UNLISTED):
         return
     if (old.own - new.own) & listed and len(fresh) == 1:

@@ -113,9 +113,9 @@ def _is_for_another_rule(change: Change, sentence: Sentence, site: Site) -> bool
     stated = stated_default(sentence.text) if change.language == "python" else None
     if root.role == "default":
         about = not tag or (tag.name == root.target and _IF_OMITTED.search(sentence.text))
-        return not about or bool(stated and _stated(stated.quote, site.expr))
+        return not about or bool(stated and _stated(stated.quote + stated.rest, site.expr))
     own = change.old.parameters.get(tag.name) if tag else None
-    return bool(stated and own and own.default and _stated(stated.quote, site.expr))
+    return bool(stated and own and own.default and _stated(stated.quote + stated.rest, site.expr))
 
 
 def _is_about(change: Change, sentence: Sentence, site: Site, others: list[Site]) -> bool:

@@ -157,6 +157,8 @@ def _is_something(value: Expr, change: Change) -> bool:
         return len(value.parts) == count and _is_something(value.parts[-1], change)
     if value.kind == "call":
         built = value.value[:1].isupper() or _NEVER_NULL_CALLS.fullmatch(value.value)
+        if any(part.kind == "null" for part in value.parts) and not value.value[:1].isupper():
+            return False  # Objects.toString(x, null)
         return bool(built) or type_of(value) != "?"
     constant = value.kind in ("name", "attribute") and value.value.isupper()
     return (

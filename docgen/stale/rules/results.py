@@ -17,6 +17,7 @@ _RETURNS = re.compile(
 _NO_RESULT = re.compile(
     r"(?i)\breturns? (?:nothing|no value|`?None`?\W*$)|does(?: not|n't) return a"
 )
+_LAZY = ("?", "generator")
 
 
 def check(change: Change) -> Iterator[Broken]:
@@ -29,8 +30,19 @@ def check(change: Change) -> Iterator[Broken]:
         yield from _lost(change)
     elif had_none and not has_none and _has_value(change, after=True):
         yield from _gained(change)
+    yield from _generator(change, has_none)
+
+
+def _generator(change: Change, has_none: bool) -> Iterator[Broken]:
+    """Yield what the comment says of yielding, if the method has stopped doing so."""
     tags = change.comment.tagged("yield")
-    if tags and change.before.yields and not change.after.yields and change.has_bodies:
+    stopped = change.before.yields and not change.after.yields and change.has_bodies
+    values = [event.expr for event in change.new.results]
+    eager = not any(v.kind in ("call", "comprehension") and type_of(v) in _LAZY for v in values)
+    for sentence in change.kept if stopped and eager else ():
+        if not sentence.tag and re.search(r"(?i)^yields?\b|\b(?:is|are) yielded", sentence.text):
+            yield Broken("return-type", "prose", sentence.text, "it is no longer a generator")
+    if tags and stopped:
         found = result_heads(change.after)
         if has_none or (found and found <= {"list", "tuple", "set", "dict"}):
             quote, reason = quoted(tags[0], "python"), "it is no longer a generator"

@@ -27,6 +27,7 @@ _KINDS = {
 _KNOWN = CONCRETE | {name for names in _KINDS.values() for name in names.split()} | {"optional"}
 _ORDERED = {"list", "arraylist", "linkedlist", "array", "tuple"}  # in English, all are lists
 _CLASS_NAME = re.compile(r"\b[A-Z]\w*[A-Z]\w*|(?<=`)\w+(?=`)|\b[A-Z]\w+(?=\.[a-z])")
+_SENTINEL = re.compile(r"(?i)default|missing|unset|sentinel|not_?(?:given|set)|undefined")
 _VAGUE = {"any", "object", "self", "literal", "annotated", "?"}
 _INCLUDES = {
     "iterable": {"list", "tuple", "set", "generator", "iterator", "sequence", "collection"},
@@ -91,9 +92,10 @@ def _is_outdated(change: Change, tag: Tag, was: str, now: str) -> bool:
         return False
     if tag.type and _states_old(tag, was, now):
         fresh = set(re.findall(r"\w+", now)) - set(re.findall(r"\w+", was))
-        return not any(
-            change.project.is_alias(name) for name in fresh if name.lower() not in _KNOWN
-        )
+        fresh = {name for name in fresh if name.lower() not in _KNOWN | {"union", "none"}}
+        if _heads(was, "python") < _heads(now, "python"):
+            return not (fresh and all(map(_SENTINEL.search, fresh)))
+        return not any(map(change.project.is_alias, fresh))
     text = neutral(tag.text, change.language)
     kept = any(sentence.tag == tag for sentence in change.kept)
     return kept and not tag.type and _describes_old(change, text, was, now)
@@ -140,6 +142,8 @@ def _describes_old(change: Change, text: str, was: str, now: str) -> bool:
             return not new & kind and (new <= _KNOWN or names in ("bool", "array"))
     olds, news = (set(re.findall(r"\b[A-Z]\w{2,}", written)) for written in (was, now))
     named = set(_CLASS_NAME.findall(text))
+    if was in ("int", "boolean") and re.search(rf"\b{was}\b", text) and not old & new:
+        return True
     if any(re.search(rf"\b{name}\b", text) for name in news - olds) or new & _VAGUE:
         return False
     heirs = news - olds or {""}
