@@ -68,7 +68,9 @@ def test_made_up_files(functions, newline):
         assert comparable(skimmed) == comparable(parse("a.py", raw).outline)
 
 
-@pytest.mark.parametrize("module", ["json/decoder", "logging/handlers", "asyncio/streams", "smtplib"])
+@pytest.mark.parametrize(
+    "module", ["json/decoder", "logging/handlers", "asyncio/streams", "smtplib"]
+)
 def test_real_files(module):
     raw = Path(sysconfig.get_path("stdlib"), f"{module}.py").read_bytes()
     assert comparable(skim("a.py", raw)) == comparable(parse("a.py", raw).outline)
