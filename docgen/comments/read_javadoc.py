@@ -40,7 +40,7 @@ def _tag(lines: list[str], start: int, end: int) -> Tag | None:
         return None
     if kind != "return" and words:
         linked = kind == "raise" and words[0] in ("{@link", "{@code") and len(words) > 1
-        name, words = words[linked].rstrip(":,.}"), words[linked + 1 :]
+        name, words = words[linked].rstrip("" if kind == "see" else ":,.}"), words[linked + 1 :]
     if kind == "param" and name.startswith("<"):
         kind, name = "type_param", name.strip("<>")
     name = re.sub(r"\\u+([0-9a-fA-F]{4})", lambda escape: chr(int(escape[1], 16)), name)

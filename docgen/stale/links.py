@@ -53,7 +53,8 @@ def dead_links(file: Subjects, definition: Definition, comment: Comment) -> Iter
         return
     names = {owner.name.rpartition(".")[2] for owner in around}
     for mention in mentions(comment, file.language):
-        own = mention.qualifier == "#" or mention.qualifier in names
+        nearby = mention.qualifier in names and mention.written.startswith(mention.qualifier)
+        own = mention.qualifier == "#" or nearby  # with a package, it may be a namesake
         if mention.form != "link" or not own or mention.name in (*_EVERY_OBJECT, *names):
             continue
         if any(has_member(file, owner, mention) for owner in around):
