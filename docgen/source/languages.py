@@ -47,12 +47,23 @@ def parse(path: str, raw: bytes) -> SourceFile:
     Raises:
         FileProblem: If the file is binary, or cannot be decoded or parsed.
     """
+    _refuse_binary(raw)
+    parsed: SourceFile = import_module(f"docgen.source.{language_of(path)}.file").File(path, raw)
+    return parsed
+
+
+def check_syntax(path: str, raw: bytes) -> None:
+    """Raise FileProblem where `parse` would, in half the time, for a file that is not needed."""
+    _refuse_binary(raw)
+    parsing = import_module(f"docgen.source.{language_of(path)}.parsing")
+    parsing.parse(parsing.decode(raw))
+
+
+def _refuse_binary(raw: bytes) -> None:
     if raw.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise FileProblem("cannot decode it: it is saved as UTF-16; save it as UTF-8")
     if b"\0" in raw:
         raise FileProblem("binary: it holds NUL bytes")
-    parsed: SourceFile = import_module(f"docgen.source.{language_of(path)}.file").File(path, raw)
-    return parsed
 
 
 def code_of(source: SourceFile, method: Method) -> str:

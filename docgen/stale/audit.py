@@ -17,10 +17,22 @@ _TAGGED = re.compile(
     re.IGNORECASE,
 )
 _LINKS = re.compile(r"@(?:link|linkplain|see|value)\s+\w*#|:(?:meth|attr):`[~.]*\w+\.")
+_OPENS_A_TAG = re.compile(
+    rb"""[\n"'][ \t]*+(?:[:@](?:param|arg|key|kwarg|type|return|rtype|raise|except)"""
+    rb"|(?:keyword |other )?(?:(?:kw)?args|arguments|parameters|params|returns?|raises?|throws"
+    rb"|exceptions)(?::|\s+[-=]{3}))"
+)
 # Decorators that leave a function's parameters and result as they are written.
 _TRANSPARENT = re.compile(
     r"(?:static|class|abstract\w*)method|\w*property|setter|override|final|(?:lru_)?cache"
 )
+
+
+def may_hold_claims(raw: bytes) -> bool:
+    """Tell, without parsing, whether a file may have a comment that `wrong_today` can judge."""
+    if any(sign in raw for sign in (b"/**", b":meth:", b":attr:")):
+        return True
+    return bool(_OPENS_A_TAG.search(b"\n" + raw.lower().replace(b"\r", b"\n")))
 
 
 def wrong_today(source: SourceFile) -> list[Finding]:

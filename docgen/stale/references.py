@@ -106,42 +106,36 @@ def _points_at(
         or not fits(mention.arguments, removal.overload)
     ):
         return False
-    around = file.enclosing(definition)
     if mention.qualifier and mention.qualifier not in _OWN:
-        return _is_qualified_by(mention.qualifier, removal, file) and _is_gone(
-            mention, removal, project
-        )
+        named = _is_qualified_by(mention.qualifier, removal, file)
+        return named and _is_gone(mention, removal, project)
     if not mention.qualifier and _means_a_local(mention, file, definition):
         return False
     marked = mention.form in ("link", "call") or mention.qualifier or mention.arguments is not None
-    if removal.owner and (marked or file is removal.new):
-        for owner in around:
-            line = [(file, owner)] if file is removal.new else project.ancestry(file, owner)[0]
-            if any(
-                f is removal.new and c.name.rpartition(".")[2] == removal.owner for f, c in line
-            ):
-                unused = marked or mention.name not in file.words or bool(removal.renamed)
-                hidden = (
-                    any(has_member(file, c, mention) for c in around)
-                    or mention.name in file.defined
-                )
-                return unused and not hidden and _is_gone(mention, removal, project, (file, owner))
-    if (
-        mention.qualifier
-        or mention.name in file.words
-        or removal.overrode
-        or removal.overload is not None
-    ):
+    around = file.enclosing(definition) if removal.owner and (marked or file is removal.new) else []
+    for owner in around:
+        line = [(file, owner)] if file is removal.new else project.ancestry(file, owner)[0]
+        if any(f is removal.new and c.name.rpartition(".")[2] == removal.owner for f, c in line):
+            unused = marked or mention.name not in file.words or removal.renamed
+            hidden = any(has_member(file, c, mention) for c in around)
+            if not unused or hidden or mention.name in file.defined:
+                return False
+            return _is_gone(mention, removal, project, (file, owner))
+    return _is_gone_everywhere(mention, removal, file, project)
+
+
+def _is_gone_everywhere(
+    mention: Mention, removal: Removal, file: Subjects, project: Project
+) -> bool:
+    """Tell whether a bare name, outside the class that had it, can only have meant what went."""
+    if mention.qualifier or mention.name in file.words or removal.overload is not None:
+        return False
+    field = removal.owner and removal.name not in {*removal.old.methods, *removal.old.classes}
+    if field and not removal.name.isupper() and removal.owner not in file.words:
         return False
     near = file is removal.new and not removal.owner
     clear = is_distinctive(mention.name) or (mention.form == "link" and not removal.owner)
-    foreign_field = removal.owner and removal.name not in {
-        *removal.old.methods,
-        *removal.old.classes,
-    }
-    if foreign_field and not removal.name.isupper() and removal.owner not in file.words:
-        return False
-    if removal.moved_to or not (near or clear):
+    if removal.moved_to or removal.overrode or not (near or clear):
         return False
     return not _is_defined(mention.name, file.language, project)
 

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from docgen.errors import FileProblem
-from docgen.source.languages import parse
+from docgen.source.languages import check_syntax, parse
 from docgen.source.survey import Problem
 from docgen.stale.findings import Finding, Verdict
 from docgen.stale.revisions import INDEX, WORK_TREE, Revision
@@ -25,10 +25,14 @@ def today(workspace: Workspace, paths: Sequence[str]) -> Verdict:
 
 
 def _audited(root: Path, path: str) -> list[Finding] | Problem:
-    from docgen.stale.audit import wrong_today
+    from docgen.stale.audit import may_hold_claims, wrong_today
 
     try:
-        return wrong_today(parse(path, files.read(root / path)))
+        raw = files.read(root / path)
+        if may_hold_claims(raw):
+            return wrong_today(parse(path, raw))
+        check_syntax(path, raw)
+        return []
     except FileProblem as problem:
         return Problem(path, str(problem))
 
