@@ -57,7 +57,7 @@ def between(workspace: Workspace, base: str, tip: str) -> Verdict:
 
 
 def _is_ours(workspace: Workspace, path: str) -> bool:
-    return not is_foreign(path) and not workspace.settings.excludes(path)
+    return not is_foreign(path) and not workspace.excludes(path)
 
 
 def staged(workspace: Workspace) -> Verdict:
