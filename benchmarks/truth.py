@@ -44,6 +44,8 @@ def sheets(role: str, corpus: str, folder: str, size: str, seed: str) -> None:
         rows = labels.sample(parsed, int(size), int(seed))
         rows += labels.sample_containers(parsed, int(size) // 15, int(seed)) * (role != "test")
         subjects = [parsed.subject(row["path"], row["line"], warm=row["warm"]) for row in rows]
+        if role == "test":  # exactly as `annotate` would
+            subjects = list(map(ensemble.screened, subjects))
         own = {(example.path, example.line): example.summary for example in parsed.examples}
         for row in labels.with_candidates(rows, subjects, ensemble):
             texts = {shown(candidate["text"]) for candidate in row["candidates"]}
@@ -102,13 +104,14 @@ def score(corpus: str, file: str) -> None:
     labelled = list(labels.with_subjects(labels.read_rows(Path(file)), Path(corpus), "test"))
     own = [row["own"] for row, _ in labelled if "own" in row]
     print(f"{len(labelled)} methods\nown comments: {shares(own, len(own))}")
+    screen = Ensemble(presets.load("lite", Path()), lambda *_: None, reuse=False).screened
     for name in ("standard", "lite"):
         preset = presets.load(name, Path())
         verifier, judged = Verifier.load(preset.verifier), []
         for row, subject in labelled:
             stored = [c for c in row["candidates"] if name == "standard" or c["member"] != "model"]
             label = {c["text"]: c["label"] for c in stored}
-            verdicts = verifier.judge(subject, [labels.candidate_of(c) for c in stored])
+            verdicts = verifier.judge(screen(subject), [labels.candidate_of(c) for c in stored])
             judged.append([(v, label[v.candidate.text]) for v in verdicts])
         for threshold in sorted({0, 0.7, 0.8, 0.9, preset.min_confidence}):
             sure = [[label for v, label in row if v.reaches(threshold)] for row in judged]

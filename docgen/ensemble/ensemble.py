@@ -30,21 +30,23 @@ class Ensemble:
         ]
 
     def verdicts(self, subjects: Sequence[Subject]) -> list[list[Verdict]]:
-        """Return each subject's candidates, the one most worth writing first.
-
-        The neighbours improve a comment, but never decide that there is one: a method sees them
-        only if the grammar alone would do. Otherwise what one run wrote could lift a method that
-        it declined over the threshold, and a second run would change files.
-        """
-        subjects = [s if self._is_settled(s) else s._replace(neighbours=()) for s in subjects]
+        """Return each subject's candidates, the one most worth writing first."""
+        subjects = list(map(self.screened, subjects))
         return list(map(self._verifier.judge, subjects, self.candidates(subjects)))
 
-    def _is_settled(self, subject: Subject) -> bool:
+    def screened(self, subject: Subject) -> Subject:
+        """Hide a method's neighbours, unless the grammar alone would get it a comment.
+
+        So neighbours improve a comment, but never decide that there is one. Otherwise what one run
+        wrote could lift a declined method over the threshold, and a second run would change files.
+        """
         grammar = next((member for member in self._members if isinstance(member, Grammar)), None)
         if not (grammar and self._threshold and subject.neighbours):
-            return True
+            return subject
         candidates = [c for c in grammar.propose([subject])[0] if _stands(c, subject)]
-        return any(v.reaches(self._threshold) for v in self._verifier.judge(subject, candidates))
+        verdicts = self._verifier.judge(subject, candidates)
+        is_settled = any(verdict.reaches(self._threshold) for verdict in verdicts)
+        return subject if is_settled else subject._replace(neighbours=())
 
 
 def _stands(candidate: Candidate, subject: Subject) -> bool:

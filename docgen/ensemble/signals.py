@@ -1,7 +1,7 @@
 """The evidence for and against a candidate, as named numbers for the verifier.
 
 A candidate is compared with those of its own and earlier members only, and the grammar's with no
-neighbour. That keeps `Ensemble.verdicts` from being swayed by comments that docgen wrote.
+neighbour. That keeps `Ensemble.screened` from being swayed by comments that docgen wrote.
 """
 
 import math
