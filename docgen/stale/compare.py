@@ -92,8 +92,12 @@ def _in_file(
         if not doc or not pair.old.definition.doc:
             continue
         watched = [revalued, raisers] if _RAISING.search(doc.raw.encode()) else [revalued]
+        found: list[Finding] = []
         if before != after or any(n and not n.isdisjoint(_WORD.findall(after)) for n in watched):
-            yield from _judged(pair, project)
+            found += _judged(pair, project)
+        if revalued and not found and isinstance(pair.new.definition, Class):
+            found += _against_constants(pair, revalued, project)
+        yield from found
 
 
 def _code(item: Placed) -> bytes:
@@ -146,6 +150,16 @@ def _judged(pair: Pair, project: Project) -> Iterator[Finding]:
     if isinstance(pair.new.definition, Class):  # its prose is about more than the constructor
         claims = (c for c in claims if c.tag or c.rule in ("reference", "default-value", "literal"))
     yield from findings(pair.new.file.source, pair.new.definition, claims)
+
+
+def _against_constants(pair: Pair, revalued: set[bytes], project: Project) -> Iterator[Finding]:
+    """Hold the numbers in a class's prose against the values that the class declares."""
+    owner = pair.new.definition
+    if revalued.isdisjoint(_WORD.findall(pair.new.file.source.text.data, owner.start, owner.end)):
+        return
+    from docgen.stale.constants import outdated_numbers
+
+    yield from findings(pair.new.file.source, owner, outdated_numbers(pair, project))
 
 
 def _references(

@@ -1,12 +1,16 @@
-"""The methods of other files that use a constant whose value an edit changed."""
+"""The comments that a changed constant reaches: its class's, and its users' in other files."""
 
 import re
 from collections.abc import Iterator
 
-from docgen.source.facts import Facts
-from docgen.source.variables import folded
+from docgen.comments.claims import Broken
+from docgen.comments.words import stems
+from docgen.source.facts import Event, Expr, Facts
+from docgen.source.variables import amount, folded
+from docgen.stale.change import Change
 from docgen.stale.pairing import Pair, Placed
 from docgen.stale.project import Project
+from docgen.stale.rules import literals
 from docgen.stale.subjects import Subjects
 
 
@@ -34,6 +38,32 @@ def users(
                     _with(facts, side, [reached[n] for n in used], module) for side in (old, new)
                 )
                 yield Pair(here, here), before, after
+
+
+def outdated_numbers(pair: Pair, project: Project) -> Iterator[Broken]:
+    """Yield the numbers in a class's prose that one of its constants had, and has no more."""
+    change = Change(pair, _declared(pair.old), _declared(pair.new), project)
+    for claim in literals.check(change):
+        names = (e.target.text for e in change.before.assignments if e.expr.value == claim.subject)
+        opens = claim.quote == change.kept[0].text
+        # A long comment has single digits for many reasons.
+        about = len(claim.subject) > 1 or opens or stems(" ".join(names)) & stems(claim.quote)
+        if about and not claim.tag:
+            yield claim
+
+
+def _declared(item: Placed) -> Facts:
+    """Return a class's own constants and fields, as if they were the body of a method."""
+    variables, owner = item.file.source.variables, item.definition.name
+    values = {
+        name: variables.value(dotted)
+        for dotted in variables.names
+        for scope, _, name in [dotted.rpartition(".")]
+        if scope == owner and name != "serialVersionUID"
+    }
+    events = (Event(v, (), Expr("name", name, name), "=") for name, v in values.items())
+    numbers = (e._replace(expr=folded(e.expr, values)) for e in events)
+    return Facts(assignments=tuple(e for e in numbers if abs(amount(e.expr) or 0) not in (0, 1, 2)))
 
 
 def _with(facts: Facts, origin: Subjects, names: list[str], module: str) -> Facts:

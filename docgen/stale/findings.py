@@ -21,6 +21,7 @@ RULES = {
     "return-type": "The result is of another type than the comment states.",
     "null-lost": "The comment promises null or None, which is no longer returned.",
     "null-gained": "The comment rules out null or None, which can be returned.",
+    "null-refused": "The comment allows a null or None argument, for which the code now raises.",
     "raise-lost": "The comment names an exception that is no longer raised.",
     "raise-gained": "The comment lists the exceptions, and lacks a new one.",
     "reference": "The comment refers to something that was renamed or removed.",
@@ -28,6 +29,7 @@ RULES = {
     "unit": "The comment states a unit that the code no longer uses.",
     "condition": "The comment states a condition that the code has inverted or shifted.",
     "opposite": "The code now does the opposite, such as max for min.",
+    "step-lost": "The comment promises a step, such as sorting, that the code has dropped.",
     "deprecation": "The comment calls a method deprecated, and it is no longer marked so.",
 }
 

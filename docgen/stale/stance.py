@@ -28,6 +28,8 @@ _ORDER_PHRASES = {
     "<>": r"\b(?:differ\w*|other\ than|mismatch\w*)\b | !=",
     "=": r"\b(?:equals?|same|match\w*|exactly|identical)\b | ==",
 }
+_HAS_NOTHING = r"\b(?:has|have|contains?|holds?|there (?:is|are)) (?:no \w+|nothing|none)\b"
+_CAPACITY = r"(?i)capacity|limit|max"
 _ABSENT = "missing absent unknown"
 # For each kind of test: the words for its "yes", and the words for its "no".
 _WORDS = {
@@ -64,6 +66,8 @@ def stance(clause: str, test: Test) -> list[frozenset[str]]:
     if test.kind == "order":
         return _on_order(clause, *test.sides)
     lowered = clause.lower()
+    if test.kind == "filled":
+        lowered = re.sub(_HAS_NOTHING, "is empty", lowered)
     tokens = list(re.finditer(r"\w+", lowered))
     yes, no = ({stem(word) for word in words.split()} for words in _WORDS[test.kind])
     named = stems(_head(test.sides[0]))
@@ -119,6 +123,10 @@ def _on_order(clause: str, left: Expr, right: Expr) -> list[frozenset[str]]:
     numbers = quantities(clause)
     if bound and numbers and not any(number.equals(bound) for number in numbers):
         return []
+    limits = [bool(re.search(_CAPACITY, side.text)) for side in (left, right)]
+    if limits[0] != limits[1] and (full := re.search(r"\bis (?:not )?(?=full\b)", lowered)):
+        reached = frozenset((EQUAL, GREATER if limits[1] else LESS))
+        return [ORDERS - reached if _is_negated(lowered[: full.end()]) else reached]
     for signs, pattern in _ORDER_PHRASES.items():
         if found := re.search(pattern, lowered, re.VERBOSE):
             if found[0] in ("positive", "negative") and bound != 0:
@@ -152,6 +160,18 @@ def _oriented(
     ):  # by age, or by date
         return [states, mirrored(states)]
     return [states if straight > crossed else mirrored(states)]
+
+
+def includes_bound(text: str, test: Test) -> bool | None:
+    """Tell whether a sentence calls one side of a comparison inclusive; None if it does not say."""
+    text = text.replace("`", "")
+    for side in test.sides:
+        name = re.escape(side.value if side.kind != "call" else side.text)
+        end = rf"(?<![\w.]){name}\W+(in|ex)clusive"
+        start = rf"\bbetween {name} and \S+ \(?(?:both )?(in|ex)clusive"
+        if name and (found := re.search(end, text) or re.search(start, text)):
+            return found[1] == "in"
+    return None
 
 
 def inverse(states: frozenset[str]) -> frozenset[str]:

@@ -25,6 +25,7 @@ _STATEMENTS = (
 _NUMBER = re.compile(r"[-+]?(?:0x[\da-f_]+|(?:\d[\d_,]*\.?\d*|\.\d+)(?:e[-+]?\d+)?)", re.IGNORECASE)
 _WORDS = {"true": ("bool", "true"), "false": ("bool", "false"), "none": ("null", "")}
 _CHARACTERS = {"comma": ",", "space": " ", "tab": "\\t", "newline": "\\n", "semicolon": ";"}
+_SWITCHED = {"enabled": "true", "on": "true", "disabled": "false", "off": "false"}
 _ENDS_THERE = re.compile(r"\s*(?:$|[.,;)\]](?!\d))")
 _CONDITIONAL = re.compile(r"\b(?:if|when|unless|for|on|otherwise|else|or|except)\b")
 
@@ -82,6 +83,8 @@ def agrees(stated: Expr, actual: Expr) -> bool:
         return True
     if stated.kind == actual.kind == "number":
         return amount(stated) == amount(actual)
+    if (stated.kind, actual.kind) == ("name", "bool"):
+        return _SWITCHED.get(stated.value.lower()) == actual.value
     if actual.kind == "string":
         named = stated.kind == "name" and _CHARACTERS.get(stated.value.lower()) == actual.value
         return named or _letters(stated.value or stated.text) == _letters(actual.value)

@@ -88,6 +88,11 @@ class Quantity(NamedTuple):
         """Tell whether a number in code is this quantity, in its unit or a related one."""
         if math.isclose(number, self.value):
             return True
+        totals = (100 + self.value, 100 - self.value) if self.unit == UNITS["percent"] else ()
+        if any(
+            total and math.isclose(total, number * scale) for total in totals for scale in (1, 100)
+        ):
+            return True  # the factor that adds the share, or takes it off
         return bool(
             self.unit and number and self.value and self.unit.has_sibling(self.value / number)
         )

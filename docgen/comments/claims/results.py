@@ -63,6 +63,14 @@ def returns_null(facts: Facts) -> bool:
     return any(is_null(event.expr) for event in outcomes(facts))
 
 
+def names_fallback(text: str, value: Expr) -> bool:
+    """Tell whether a sentence names a value such as "an empty list" or "-1"."""
+    if value.kind == "number":
+        return value.value in re.findall(r"-?\d+", text)
+    empty = re.search(r"""\[\]|\{\}|""|''|(?i:empty)|\.of\(\)|<>\(\)|\[0\]""", value.text)
+    return bool(empty and re.search(r"\b(?:an|or|returns) empty\b", text, re.IGNORECASE))
+
+
 def denies_null(text: str) -> bool:
     """Tell whether a description of a result rules out null, under no condition."""
     found = _NEVER_NULL.search(text)

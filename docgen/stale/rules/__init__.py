@@ -20,6 +20,16 @@ def _body(change: Change) -> bool:
     return change.old.essence != change.new.essence
 
 
+def _fewer_calls(change: Change) -> bool:
+    old, new = ({event.expr.value for event in f.calls} for f in (change.before, change.after))
+    return not old <= new
+
+
+def _may_refuse(change: Change) -> bool:
+    old, new = ([raised.event for raised in f.raises] for f in (change.before, change.after))
+    return old != new or (change.language == "java" and change.has_words("null"))
+
+
 def _types(change: Change) -> bool:
     return change.old.declared_types != change.new.declared_types or _body(change)
 
@@ -33,11 +43,13 @@ _RULES: dict[str, Callable[[Change], bool]] = {
     "results": _types,
     "nulls": lambda change: change.has_words("null", "none", "optional"),
     "exceptions": lambda change: change.has_words("rais", "throw", "except") or _throws(change),
+    "cases": _may_refuse,
     "provable": lambda change: change.has_words("default", "null", "none"),
     "literals": _body,
     "units": lambda change: _body(change) or _signature(change),
     "conditions": _body,
     "opposites": _body,
+    "steps": _fewer_calls,
     "deprecation": lambda change: change.has_words("deprecated"),
 }
 

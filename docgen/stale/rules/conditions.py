@@ -5,11 +5,14 @@ from collections.abc import Hashable, Iterator
 
 from docgen.comments.claims import Broken
 from docgen.comments.claims.broken import Sentence
+from docgen.comments.claims.quantities import quantities
 from docgen.comments.words import stems
 from docgen.source.exceptions import simple
 from docgen.source.facts import Expr
+from docgen.source.variables import amount
 from docgen.stale.change import Change
 from docgen.stale.logic import (
+    EQUAL,
     NO,
     YES,
     Outcome,
@@ -32,6 +35,7 @@ _DISCARDS = re.compile(
     r"|\b(?:filter|leav)\w* out\b|\bleft out\b"
 )
 _IDLE = re.compile(r"(?i)\b(?:does nothing|do nothing|no-op|no effect|nothing happens)\b")
+_SELECTS = r"(?i) (?:\w{2,}[^\Ws]s|all|each|every|any|only|children|people)\b"  # some among many
 _SWITCH = re.compile(
     r"(?i)^(?:(?:if|when) (?:set to )?`?(true|false)|whether\b|`?(true|false)`? to\b)"
 )
@@ -85,12 +89,34 @@ def _turned(
             )
             if related and not readings and (own_tag or sentence.kind not in ("param", "keyword")):
                 readings = [inverse(s) if reversed_ else s for s in stance(clause, test)]
-        if any(_held(said, was, now) for said in readings):
+        if len(was ^ now) == 1 and re.search(r"\bfull\b", sentence.text):
+            continue  # at the limit or past it: both are full
+        shifted = was ^ now == {EQUAL} and _states_bound(sentence, outcome, test, was)
+        if shifted or any(_held(said, was, now) for said in readings):
             how = "inverted" if len(was ^ now) > 1 else "shifted to the other side of its bound"
             reason = f"the condition is now {how}, at `{written.text}`"
             if outcome.kind == "raise" and len(was ^ now) > 1:
                 reason = f"it no longer raises in that case, at `{written.text}`"
             yield Broken("condition", _subject(sentence), sentence.text, reason, sentence.tag)
+
+
+def _states_bound(sentence: Sentence, outcome: Outcome, test: Test, was: frozenset[str]) -> bool:
+    """Tell whether a sentence puts a bound on the side where it was, whatever follows from that."""
+    from docgen.stale.stance import includes_bound, inverse, stance
+
+    if len(sentence.text) > _LONGEST:
+        return False
+    included = includes_bound(sentence.text, test)
+    if included is not None and outcome.kind in ("true", "keep", "raise"):
+        in_range = (EQUAL in was) != (outcome.kind == "raise")
+        return included == in_range and not re.search(
+            r"(?i)\b(?:outside|not|out of)\b", sentence.text
+        )
+    bound = amount(test.sides[1])
+    if not bound or abs(bound) < 2 or outcome.kind not in ("true", "return"):
+        return False
+    named = any(quantity.equals(bound) for quantity in quantities(sentence.text))
+    return named and any(was in (said, inverse(said)) for said in stance(sentence.text, test))
 
 
 def _subject(sentence: Sentence) -> str:
@@ -137,7 +163,7 @@ def _clauses(sentence: Sentence, outcome: Outcome) -> Iterator[tuple[str, bool]]
         elif found := re.search(r"(?i)\b(?:rais|throw|reject|refus|fail)\w*", text):
             yield text[found.end() :] if _ONLY_IF.search(text, found.end()) else text, False
         elif (found := _REQUIRES.search(text)) and (
-            sentence.tag or found[0] != "that" or "heck" in text
+            kind in ("param", "keyword") or found[0] != "that" or "heck" in text
         ):
             yield text, True
     elif outcome.kind == "keep" and kind in ("prose", "return", "yield"):
@@ -152,7 +178,8 @@ def _conditional(text: str, outcome: Outcome) -> Iterator[tuple[str, bool]]:
     for clause in re.split(r"(?i);|,? \bor (?=\S+ (?:if|when))|\botherwise\b|\belse\b", text):
         found = _ONLY_IF.search(clause)
         if outcome.kind == "call" and words & stems(clause.partition(" ")[0]) and not found:
-            yield clause, False  # "Removes the expired entries"
+            if re.search(_SELECTS, clause):
+                yield clause, False  # "Removes the expired entries"
         elif found:
             head, condition = clause[: found.start()], clause[found.start() :]
             if not head.strip():

@@ -5,7 +5,14 @@ from collections.abc import Hashable, Iterator
 
 from docgen.comments.claims import Broken
 from docgen.comments.claims.broken import Sentence
-from docgen.comments.claims.results import NULL, denies_null, gives_nothing, is_null, returns_null
+from docgen.comments.claims.results import (
+    NULL,
+    denies_null,
+    gives_nothing,
+    is_null,
+    names_fallback,
+    returns_null,
+)
 from docgen.comments.claims.types import heads, type_of
 from docgen.source.exceptions import simple
 from docgen.source.facts import Event, Expr, Guard
@@ -66,13 +73,8 @@ def _names_what_null_replaced(change: Change, sentence: Sentence) -> bool:
 
     cases = {case(event) for event in change.new.results if is_null(event.expr)}
     cases -= {case(event) for event in change.new.results if not is_null(event.expr)}
-    for value in (event.expr for event in change.old.results if case(event) in cases):
-        empty = re.search(r"""\[\]|\{\}|""|''|(?i:empty)|\.of\(\)|<>\(\)|\[0\]""", value.text)
-        if empty and re.search(r"\b(?:an|or|returns) empty\b", sentence.text, re.IGNORECASE):
-            return True
-        if value.kind == "number" and value.value in re.findall(r"-?\d+", sentence.text):
-            return True
-    return False
+    values = (event.expr for event in change.old.results if case(event) in cases)
+    return any(names_fallback(sentence.text, value) for value in values)
 
 
 def _may_be_null(value: Expr) -> bool:
@@ -108,7 +110,7 @@ def _why_not_null(change: Change) -> str:
     raised = _raised_instead(change, before)
     if remaining := _null_results(change.new):
         looked_up = all(event.expr.kind == "call" for event in remaining)
-        return raised if looked_up else ""
+        return (raised or _given_instead(change, before)) if looked_up else ""
     known = {shape(event.expr) for event in change.old.results if event not in before}
     fresh = [event.expr for event in change.new.results if shape(event.expr) not in known]
     if any(not _is_something(value, change) for value in fresh):
@@ -131,6 +133,17 @@ def _raised_instead(change: Change, before: list[Event]) -> str:
         guards = [g._replace(expr=change.new.resolved(g.expr)) for g in raised.event.conditions]
         if not guards or any(shape(g.expr) in paths or _is_miss(g, keys) for g in guards):
             return f"it now raises `{simple(raised.type)}` instead"
+    return ""
+
+
+def _given_instead(change: Change, before: list[Event]) -> str:
+    """Describe a value that is returned when a look-up misses, where null was."""
+    keys = {part.text for e in before if e.expr.kind == "call" for part in e.expr.parts[1:]}
+    known = {shape(event.expr) for event in change.old.results}
+    for event in change.new.results:
+        missed = len(event.conditions) == 1 and _is_miss(event.conditions[0], keys)
+        if missed and shape(event.expr) not in known and _is_something(event.expr, change):
+            return f"it now returns `{event.expr.text[:60]}` instead"
     return ""
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from docgen.comments.claims import Broken
@@ -70,10 +70,13 @@ _SIDES = (  # each is followed by its opposite
         "endswith endsWith rstrip stripTrailing removesuffix",
         "ends? with|suffix|trailing",
     ),
+    _Side("takes the mean", "mean fmean nanmean average", "mean|average"),
+    _Side("takes the median", "median nanmedian", "median"),
 )
 _OPPOSITES = list(zip(_SIDES[::2], _SIDES[1::2], strict=True))
 _CALLED = {name: side for side in _SIDES for name in side.calls.split()}
-(_MIN, _MAX), (_ASCENDING, _DESCENDING), (_FIRST, _LAST) = _OPPOSITES[:3]
+(_MIN, _MAX), (_ASCENDING, _DESCENDING), (_FIRST, _LAST), (_ANY, _ALL) = _OPPOSITES[:4]
+_BY_AGE = r"(?i)oldest|youngest|newest|latest|earliest|most"
 _REVERSALS = ("reversed", "reverse", "reverseOrder")
 
 
@@ -87,8 +90,11 @@ def check(change: Change) -> Iterator[Broken]:
         for this, that in (pair, pair[::-1]):
             if not (old[this] and not new[this] and new[that] and not old[that]):
                 continue
-            for sentence in sentences:
+            same_measure = _measures(change.old) == _measures(change.new)
+            for sentence in sentences if same_measure or this not in (_ANY, _ALL) else ():
                 word = _says(sentence.text, this)
+                if not same_measure and re.search(_BY_AGE, word):
+                    continue  # the greatest age is the earliest date
                 if word and _says(sentence.text, that) in ("", word):  # "oldest" is either
                     reason = f"it now {that.meaning}"
                     yield Broken(
@@ -99,6 +105,21 @@ def check(change: Change) -> Iterator[Broken]:
 def _says(text: str, side: _Side) -> str:
     found = re.search(rf"\b(?:{side.words})\b", text, re.IGNORECASE)
     return found[0] if found else ""
+
+
+def _measures(body: Body) -> set[Hashable]:
+    """Return what a body's keys and predicates compute, whatever they call their variables."""
+
+    def anonymous(expr: Expr) -> Hashable:
+        if expr.kind == "other" and "::" in expr.text:
+            return expr.text
+        return expr.kind, "" if expr.kind == "name" else expr.value, *map(anonymous, expr.parts)
+
+    found = [site.expr for site in body.sites]
+    bodies = [e.parts[0] for e in found if e.kind in ("lambda", "comprehension") and e.parts]
+    return {
+        anonymous(e) for e in (*bodies, *(e for e in found if e.kind == "other" and "::" in e.text))
+    }
 
 
 def _doings(body: Body) -> Counter[_Side]:
@@ -137,8 +158,23 @@ def _order(body: Body, called: list[Expr]) -> _Side | None:
         elif any(part.kind == "unary" and part.value == "-" for part in argument.walk()):
             turns += 1
         elif argument.kind == "lambda" and body.language == "java":
-            return None
+            swapped = _compares_backwards(argument)
+            if swapped is None:
+                return None
+            turns += swapped
     return _DESCENDING if turns % 2 else _ASCENDING
+
+
+def _compares_backwards(comparator: Expr) -> bool | None:
+    """Tell `(a, b) -> compare(b, a)` from `(a, b) -> compare(a, b)`; None for any other lambda."""
+    names = re.match(r"\((\w+), ?(\w+)\)", comparator.text)
+    if not names or not comparator.parts:
+        return None
+    body = comparator.parts[0]
+    if body.value not in ("compare", "compareTo", "compareToIgnoreCase", "-"):
+        return None
+    used = [p.text for p in body.walk() if p.kind == "name" and p.text in names.groups()]
+    return used[0] == names[2] if len(used) == len(set(used)) == 2 else None
 
 
 def _end(expr: Expr) -> _Side | None:

@@ -1,15 +1,23 @@
 """Parameters and results whose type changed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from docgen.comments.claims import Broken
 from docgen.comments.claims.broken import quoted
 from docgen.comments.claims.parameters import described
-from docgen.comments.claims.types import CONCRETE, alternatives, conflict, heads, result_heads
+from docgen.comments.claims.types import (
+    CONCRETE,
+    alternatives,
+    conflict,
+    heads,
+    result_heads,
+    type_of,
+)
 from docgen.comments.markup import neutral
 from docgen.comments.model import Tag
-from docgen.stale.body import Body
+from docgen.source.facts import Expr
+from docgen.stale.body import Body, shape
 from docgen.stale.change import Change
 
 # The words for a kind of value, and the types of that kind.
@@ -67,10 +75,32 @@ def _result(change: Change) -> Iterator[Broken]:
         if said and not sentence.tag and was and _describes_old(change, said[1], was, now):
             reason = f"the result changed from `{was}` to `{now}`"
             yield Broken("return-type", "", sentence.text, reason)
+    if len(tags) == 1 and not was and (wrapped := _wrapped(change, tags[0])):
+        reason = f"it now returns `{wrapped[:60]}`"
+        yield Broken("return-type", "", quoted(tags[0], "python"), reason, tags[0])
     old_size, size = _tuple_size(change.old), _tuple_size(change.new)
     if tags and old_size and size and size != old_size == _stated_size(tags):
         reason = f"it now returns {size} values, not {old_size}"
         yield Broken("return-type", "", quoted(tags[0], "python"), reason, tags[0])
+
+
+def _wrapped(change: Change, tag: Tag) -> str:
+    """Return a result that wraps the old one in a type that the tag does not state."""
+    stated = _heads(tag.type, "python")
+    if len(stated) != 1 or stated & _VAGUE or change.after.return_type:
+        return ""
+    old = {shape(event.expr) for event in change.old.results if event.expr.kind != "null"}
+    new = [event.expr for event in change.new.results if event.expr.kind != "null"]
+    if not new or not all(shape(value) not in old and old & _inside(value) for value in new):
+        return ""
+    several = not stated & {*_ORDERED, *_INCLUDES} and not _stated_size([tag])
+    found = frozenset(map(type_of, new))
+    grew = found == {"tuple"} and several and all(v.kind == "collection" for v in new)
+    return new[0].text if grew or conflict(stated, found) else ""
+
+
+def _inside(value: Expr) -> set[Hashable]:
+    return {shape(inner) for part in value.parts for inner in (part, *part.parts)}
 
 
 def _result_type(body: Body) -> str:
