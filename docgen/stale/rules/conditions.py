@@ -10,6 +10,7 @@ from docgen.comments.words import stems
 from docgen.source.exceptions import simple
 from docgen.source.facts import Expr
 from docgen.source.variables import amount
+from docgen.stale.body import shape
 from docgen.stale.change import Change
 from docgen.stale.logic import (
     EQUAL,
@@ -51,6 +52,8 @@ def check(change: Change) -> Iterator[Broken]:
             continue
         if sum(len(path) + 1 for side in (old, new) for path in side[outcome]) > _LARGEST:
             continue
+        if outcome.kind != "true" and _shapes(new[outcome]) <= _shapes(old[outcome]):
+            continue  # some ways to it went, perhaps into a helper, and none has turned
         rival = Outcome("false" if outcome.kind == "true" else "")
         olds, news = _tests(old[outcome]), _tests(new[outcome])
         for key, (test, _) in olds.items():
@@ -58,6 +61,10 @@ def check(change: Change) -> Iterator[Broken]:
             if key in news and was and now and was != now:
                 yield from _turned(change, outcome, test, was, now, len(olds) == 1, news[key][1])
         yield from _rejoined(change, outcome, old[outcome], new[outcome])
+
+
+def _shapes(paths: list[Path]) -> set[Hashable]:
+    return {tuple(map(shape, path)) for path in paths}
 
 
 def _tests(paths: list[Path]) -> dict[Hashable, tuple[Test, Expr]]:

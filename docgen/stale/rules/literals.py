@@ -16,7 +16,7 @@ from docgen.stale.change import Change
 
 _EVERYWHERE = ("0", "1", "-1", "2")  # in code and in prose, so a match proves little
 _IF_OMITTED = re.compile(r"(?i)default|unless|omitted|not (?:given|set|specified|provided)")
-_EXAMPLE = re.compile(r"(?i)\be\.g\.|\bfor (?:example|instance)\b|\bsuch as\b")
+_EXAMPLE = re.compile(r"(?i)\be\.g\.|\bfor (?:example|instance)\b|\b(?:such as|typically|etc)\b")
 
 
 def check(change: Change) -> Iterator[Broken]:
