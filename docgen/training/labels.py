@@ -43,7 +43,7 @@ def sample(project: ParsedProject, size: int, seed: int) -> list[Row]:
     bare = [place for place in by_name.values() if not project.methods[place].doc]
     documented = [place for place in by_name.values() if project.methods[place].doc]
     chosen = chance.sample(bare, min(len(bare), size * 3 // 4))
-    chosen += chance.sample(documented, size - len(chosen))
+    chosen += chance.sample(documented, min(len(documented), size - len(chosen)))
     name = project.project.name
     return [
         {"project": name, "path": p, "line": n, "warm": chance.random() < 0.7} for p, n in chosen
