@@ -1,7 +1,12 @@
 """The grammar member, the memory member, and the text of the tags."""
 
+import re
+from keyword import iskeyword
+
 import pytest
 from helpers import subject, subject_and_memory
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from docgen.ensemble.english.parameters import parameter_tags
 from docgen.ensemble.english.raises import raise_tags
@@ -196,3 +201,32 @@ def test_one_tag_for_an_exception_however_it_is_spelled():
     assert [tag[1:3] for tag in raise_tags(subject(code))] == [
         ("java.io.IOException", "if `n` is negative")
     ]
+
+
+words = st.sampled_from("_ a x1 get set is not to on do if of and or all I m num é up true".split())
+identifiers = (
+    st.lists(words, min_size=1, max_size=3).map("_".join).filter(lambda n: not iskeyword(n))
+)
+
+
+@settings(max_examples=400)
+@given(
+    identifiers,
+    identifiers,
+    identifiers,
+    st.sampled_from(["", ": bool", ": T", ": _"]),
+    st.sampled_from(
+        ["pass", "return {}", "return not {}", "self.{0} = {0}", "if self.{0}: raise E"]
+    ),
+)
+def test_any_names_give_whole_sentences_and_no_empty_tag(owner, name, parameter, hint, body):
+    code = f"class {owner}:\n def {name}(self, {parameter}{hint}):\n  {body.format(parameter)}"
+    method, memory = subject_and_memory(code)
+    for sentence in sentences(Grammar(), code):
+        assert re.fullmatch(r"[A-Z]\S*( \S+)*(?<! )\.", sentence)
+        tags = [
+            *parameter_tags(method, memory),
+            *result_tags(method, sentence),
+            *raise_tags(method),
+        ]
+        assert all(tag.text.strip() for tag in tags)

@@ -45,6 +45,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         tell("docgen: interrupted")
         return INTERRUPTED
+    except Exception:  # Python's own status would be 1, which means findings
+        import traceback
+
+        tell(f"{traceback.format_exc()}docgen: this is a fault in docgen; please report it")
+        return FAILED
     return status
 
 

@@ -118,7 +118,7 @@ def _accessor(subject: Subject, first: str, rest: Words) -> Reading | None:
     stored, parameter = facts.assignments[0], facts.parameters[0]
     if stored.operator != "=" or not stored.target.field or stored.expr.text != parameter.name:
         return None
-    named = spelled_out(stored.target.field)
+    named = spelled_out(stored.target.field) or ("value",)
     if first in ("set", "with") and rest and "".join(rest).lower() != "".join(named).lower():
         named = rest
     flag = parameter.type in ("bool", "boolean") and named[-1:] != ("flag",)

@@ -12,7 +12,7 @@ from docgen.ensemble.signals import Evidence
 from docgen.ensemble.verifier import BIAS, FORMAT, Verifier
 from docgen.training.labels import FALSE, INFORMATIVE, Row, candidate_of
 
-_STRENGTH = 0.15  # scikit-learn's C; chosen by leaving out one project at a time
+_STRENGTH = 0.1  # scikit-learn's C; chosen by cross-validation over projects
 
 Case = tuple[dict[str, float], str]  # a candidate's signals, and its label
 

@@ -71,7 +71,7 @@ def _derived(subject: Subject, parameter: Parameter) -> str:
     kind = type_words(parameter.type)[-1:]
     if words[:1] == ("limit",) and words[1:]:
         return f"the limit on {the(words[1:])}"
-    if _is_no_noun(words) and words != kind:
+    if not words or (_is_no_noun(words) and words != kind):
         qualifies = words and (words == ("other",) or is_quality(words[-1]))
         noun = kind if kind and len(kind[0]) > 3 and kind[0] != "long" else ("value",)
         return the((*words, *noun)) if qualifies else f"the `{parameter.name}` value"
