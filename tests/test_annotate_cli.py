@@ -278,3 +278,11 @@ def test_an_overload_of_equals_inherits_nothing(folder, docgen):
     )
     folder.write("A.java", f"class A {{\n{methods}}}\n")
     assert [row["line"] for row in docgen(*EVERYTHING, "--format", "json").json["written"]] == [2]
+
+
+def test_a_test_file_is_not_even_read_unless_a_line_names_it(folder, docgen):
+    folder.write("tests/broken.py", "def f(:\n")
+    folder.write("tests/support.py", ONE)
+    result = docgen(*EVERYTHING, "--format", "json")
+    assert (result.status, names(result), len(result.json["left_alone"])) == (0, [], 2)
+    assert names(docgen(*EVERYTHING, "--format", "json", "tests/support.py:1")) == ["load_config"]

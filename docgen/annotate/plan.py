@@ -57,9 +57,7 @@ class _Extract(NamedTuple):
 
 def make_plan(workspace: Workspace, request: Request, report: Report, progress: Progress) -> Plan:
     """Survey the whole project. What is passed over, and why, goes into `report`."""
-    surveyed = list(
-        _survey(workspace, frozenset({*request.whole, *request.lines}), report, progress)
-    )
+    surveyed = list(_survey(workspace, request, report, progress))
     policy = Policy([outline for outline, _ in surveyed], workspace.settings)
     teachers = [extract for outline, extract in surveyed if not policy.file_exemption(outline)]
     total: habits.Tally = Counter()
@@ -78,9 +76,14 @@ def make_plan(workspace: Workspace, request: Request, report: Report, progress: 
 
 
 def _survey(
-    workspace: Workspace, asked: frozenset[str], report: Report, progress: Progress
+    workspace: Workspace, request: Request, report: Report, progress: Progress
 ) -> Iterator[Surveyed[_Extract]]:
-    paths = sorted({*workspace.everything, *asked})
+    asked = frozenset({*request.whole, *request.lines})
+    known = {*workspace.everything, *asked}
+    tests = set() if workspace.settings.include_tests else set(filter(is_test, known))
+    tests -= request.lines.keys()
+    report.left_alone += [Skipped(path, 1, "", "test file") for path in tests & asked]
+    paths = sorted(known - tests)
     for done in range(0, len(paths), _WAVE):
         progress("Reading files", done, len(paths))
         for result in survey(workspace.root, paths[done : done + _WAVE], partial(_extract, asked)):
@@ -93,8 +96,6 @@ def _survey(
 def _extract(asked: frozenset[str], source: SourceFile) -> _Extract:
     if source.outline.path in asked:
         source.validate()
-    elif source.outline.generated or is_test(source.outline.path):
-        return _Extract([], Counter())
     comments = list(documented(source))
     return _Extract(
         [example_of(source, *pair) for pair in comments], habits.tally(source, comments)
