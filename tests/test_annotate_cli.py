@@ -286,3 +286,13 @@ def test_a_test_file_is_not_even_read_unless_a_line_names_it(folder, docgen):
     result = docgen(*EVERYTHING, "--format", "json")
     assert (result.status, names(result), len(result.json["left_alone"])) == (0, [], 2)
     assert names(docgen(*EVERYTHING, "--format", "json", "tests/support.py:1")) == ["load_config"]
+
+
+def test_many_files_give_what_each_gives_alone(folder, docgen):
+    for number in range(300):
+        folder.write(f"m{number}.py", ONE)
+    folder.write("m7.py", ONE).chmod(0o444)
+    result = docgen(*EVERYTHING, "--format", "json")
+    assert (len(names(result)), [p["path"] for p in result.json["problems"]]) == (299, ["m7.py"])
+    expected = ONE.replace(":\n", ':\n    """Load the configuration."""\n')
+    assert {folder.read(f"m{n}.py") for n in range(300) if n != 7} == {expected}

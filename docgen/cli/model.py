@@ -34,8 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _language_models(ensemble: str) -> list[store.ModelSource]:
-    members = presets.load(ensemble, Path()).members
-    return [member for member in members if isinstance(member, store.ModelSource)]
+    return presets.load(ensemble, Path()).language_models
 
 
 def _download(arguments: argparse.Namespace, show: Report) -> str:

@@ -26,6 +26,11 @@ class Preset(NamedTuple):
     verifier: Path
     min_confidence: float
 
+    @property
+    def language_models(self) -> list[ModelSource]:
+        """The members that have weights to load."""
+        return [member for member in self.members if isinstance(member, ModelSource)]
+
 
 def load(name: str, folder: Path) -> Preset:
     """Read a shipped preset by its name, or a user's by its path from `folder`."""
