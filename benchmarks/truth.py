@@ -20,7 +20,7 @@ from pathlib import Path
 
 from docgen.ensemble import presets
 from docgen.ensemble.english.wording import in_mood
-from docgen.ensemble.ensemble import Ensemble
+from docgen.ensemble.ensemble import Ensemble, stands
 from docgen.ensemble.verifier import Verifier
 from docgen.training import labels
 from docgen.training.corpus import projects
@@ -110,6 +110,7 @@ def score(corpus: str, file: str) -> None:
         verifier, judged = Verifier.load(preset.verifier), []
         for row, subject in labelled:
             stored = [c for c in row["candidates"] if name == "standard" or c["member"] != "model"]
+            stored = [c for c in stored if stands(labels.candidate_of(c), subject)]
             label = {c["text"]: c["label"] for c in stored}
             verdicts = verifier.judge(screen(subject), [labels.candidate_of(c) for c in stored])
             judged.append([(v, label[v.candidate.text]) for v in verdicts])

@@ -136,3 +136,10 @@ def test_a_whole_javadoc_and_a_short_one(folder, docgen):
         + method
         + "  /** Returns the size. */\n  int getSize() { return size; }\n}\n"
     )
+
+
+def test_closing_quotes_never_dangle_under_a_short_summary(folder, docgen):
+    folder.write("other.py", example("Greet a guest.\n    "))
+    folder.write("target.py", "def load_config():\n    return read()\n")
+    docgen(*EVERYTHING)
+    assert '"""Load the configuration."""' in folder.read("target.py")

@@ -12,8 +12,10 @@ from docgen.ensemble.english.parameters import parameter_tags
 from docgen.ensemble.english.raises import raise_tags
 from docgen.ensemble.english.returns import result_tags
 from docgen.ensemble.english.wording import in_mood
+from docgen.ensemble.ensemble import stands
 from docgen.ensemble.grammar import Grammar
 from docgen.ensemble.recall import Recall
+from docgen.ensemble.records import Candidate
 
 
 def sentences(member, code):
@@ -230,3 +232,14 @@ def test_any_names_give_whole_sentences_and_no_empty_tag(owner, name, parameter,
             *raise_tags(method),
         ]
         assert all(tag.text.strip() for tag in tags)
+
+
+def test_a_fluent_setter_is_not_said_to_return_its_name():
+    code = "class Job:\n @property\n def minutes(self):\n  self.unit = 60\n  return self"
+    assert sentences(Grammar(), code) == ["Perform the minutes operation."]
+    said = ["Returns the minutes.", "Return this job, set to minutes.", "Set the unit."]
+    assert [stands(Candidate(s, "model", "brief", {}), subject(code)) for s in said] == [
+        False,
+        True,
+        True,
+    ]

@@ -71,7 +71,7 @@ def _docstring(comment: Comment, layout: Layout) -> list[str]:
     quotes, words = layout.quotes, escape.python_words(comment.summary, layout.ticks)
     line = escape.python_literal(" ".join(words), quotes, layout.encoding)
     fits = len(line) + 2 * len(quotes) <= layout.width and not line.endswith(quotes[0])
-    if fits and layout.compact and not comment.tags:
+    if fits and (layout.compact or not layout.opens_alone) and not comment.tags:
         return [f"{quotes}{line}{quotes}"]
     opening = "" if layout.opens_alone else " " * len(quotes)  # holds the quotes' place
     lines = _fill(words, layout.width, opening)

@@ -1,15 +1,19 @@
 """Members propose, the facts veto, and the verifier ranks."""
 
+import re
 from collections.abc import Sequence
 
 from docgen.comments.claims import broken_claims
 from docgen.comments.model import Comment
+from docgen.ensemble.english.results import gives_itself
 from docgen.ensemble.grammar import Grammar
 from docgen.ensemble.lm import store
 from docgen.ensemble.presets import Preset
 from docgen.ensemble.recall import Recall
 from docgen.ensemble.records import Candidate, Member, Subject
 from docgen.ensemble.verifier import Verdict, Verifier
+
+_RETURNS_ANOTHER = re.compile(r"(?:Return|Get)s? (?!.*\b(?:this|self|itself)\b)")
 
 
 class Ensemble:
@@ -25,7 +29,7 @@ class Ensemble:
         """Gather every member's proposals for each subject, but those that the facts contradict."""
         proposals = zip(*(member.propose(subjects) for member in self._members), strict=True)
         return [
-            [c for proposed in by_member for c in proposed if _stands(c, subject)]
+            [c for proposed in by_member for c in proposed if stands(c, subject)]
             for subject, by_member in zip(subjects, proposals, strict=True)
         ]
 
@@ -43,13 +47,20 @@ class Ensemble:
         grammar = next((member for member in self._members if isinstance(member, Grammar)), None)
         if not (grammar and self._threshold and subject.neighbours):
             return subject
-        candidates = [c for c in grammar.propose([subject])[0] if _stands(c, subject)]
+        candidates = [c for c in grammar.propose([subject])[0] if stands(c, subject)]
         verdicts = self._verifier.judge(subject, candidates)
         is_settled = any(verdict.reaches(self._threshold) for verdict in verdicts)
         return subject if is_settled else subject._replace(neighbours=())
 
 
-def _stands(candidate: Candidate, subject: Subject) -> bool:
+def stands(candidate: Candidate, subject: Subject) -> bool:
+    """Tell whether the facts leave a candidate standing."""
+    if (
+        gives_itself(subject)
+        and _RETURNS_ANOTHER.match(candidate.text)
+        and subject.facts.assignments
+    ):
+        return False
     comment = Comment(candidate.text, prose=candidate.text)
     return not broken_claims(comment, subject.facts, subject.language)
 

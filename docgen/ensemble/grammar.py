@@ -181,6 +181,8 @@ def _with_quality(subject: Subject, verb: str, rest: Words) -> Reading:
 def _noun(subject: Subject, words: Words) -> Reading:
     facts, argument = subject.facts, given(subject)
     verb = "yield" if facts.yields else "return"
+    if gives_itself(subject) and facts.assignments:  # a fluent setter, whatever its name
+        return _unknown(words)
     if words[-1] in PREPOSITIONS:
         named = the(words if words[1:] else ("value", *words))
         return "noun and preposition", f"{verb} {named} {argument or 'a value'}"
