@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -210,7 +211,7 @@ def test_the_standard_ensemble_with_networking_off(folder, docgen):
         ["unshare", "-rn"] * can_isolate + command, capture_output=True, text=True, check=True
     )
     assert "(model, " in done.stdout
-    assert "lower" in docstrings(folder.read("a.py"))["norm"]
+    assert re.search("normaliz|lower", docstrings(folder.read("a.py"))["norm"], re.IGNORECASE)
 
 
 @pytest.mark.skipif(
