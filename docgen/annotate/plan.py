@@ -15,15 +15,16 @@ from docgen.ensemble.records import Example
 from docgen.source.changes import changes
 from docgen.source.languages import SourceFile, parse
 from docgen.source.policy import Policy
-from docgen.source.records import Outline
+from docgen.source.records import EMPTY_DOC, LINE_DOC, MISPLACED_DOC, Outline
 from docgen.source.survey import Problem, Surveyed, survey
 from docgen.workspace import files
 from docgen.workspace.kinds import is_test
 from docgen.workspace.walk import Workspace
 
 _WAVE = 1000  # files surveyed between two reports of progress
+_NEEDS_A_PERSON = (MISPLACED_DOC, EMPTY_DOC)
 # A new comment would double or displace what a person wrote, so not even PATH:LINE adds one.
-_IN_THE_WAY = ("misplaced Javadoc", "empty Javadoc", "has a ///")
+_IN_THE_WAY = (*_NEEDS_A_PERSON, LINE_DOC)
 
 
 class Request(NamedTuple):
@@ -109,7 +110,7 @@ def _named(outline: Outline, lines: frozenset[int], report: Report) -> list[Targ
         around = [m for m in outline.methods if m.first_line <= line <= m.last_line]
         if not around:
             report.problems.append(Problem(outline.path, f"there is no method at line {line}"))
-        elif (method := around[-1]).doc or method.exempt.startswith(_IN_THE_WAY):
+        elif (method := around[-1]).doc or method.exempt in _IN_THE_WAY:
             reason = "already documented" if method.doc else method.exempt
             report.skipped.append(Skipped(outline.path, method.line, method.name, reason))
         elif method not in found:
@@ -140,7 +141,7 @@ def _gaps(
     gaps = []
     for target, reason in judged:
         if reason:
-            listing = report.skipped if reason.startswith(_IN_THE_WAY[:2]) else report.left_alone
+            listing = report.skipped if reason in _NEEDS_A_PERSON else report.left_alone
             listing.append(Skipped(outline.path, target.line, target.name, reason))
         else:
             gaps.append(target)

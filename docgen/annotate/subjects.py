@@ -24,7 +24,6 @@ def documented(source: SourceFile) -> Iterator[tuple[Method, Comment]]:
 def example_of(source: SourceFile, method: Method, comment: Comment) -> Example:
     """Reduce a documented method to what the memory keeps of it."""
     language = source.outline.language
-    returns = [neutral(tag.text, language) for tag in comment.tagged("return")]
     return Example(
         language,
         source.outline.path,
@@ -32,7 +31,6 @@ def example_of(source: SourceFile, method: Method, comment: Comment) -> Example:
         method.line,
         neutral(comment.summary, language),
         tuple((tag.name, neutral(tag.text, language)) for tag in comment.tagged("param")),
-        returns[0] if returns else "",
         " ".join(stems(code_of(source, method))),
     )
 

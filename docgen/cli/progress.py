@@ -2,18 +2,17 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from docgen.cli.output import tell
-
-Report = Callable[[str, int, int | None], None]  # what is being done, how far, and of how much
+from docgen.ensemble.lm.store import Progress
 
 _LOG_EVERY = 30  # seconds
 
 
 @contextmanager
-def progress(*, quiet: bool = False) -> Iterator[Report]:
+def progress(*, quiet: bool = False) -> Iterator[Progress]:
     """Show a bar on a terminal. In a log, a long step gets a line every half minute."""
     if quiet:
         yield lambda *_: None
@@ -23,7 +22,7 @@ def progress(*, quiet: bool = False) -> Iterator[Report]:
         yield _logger()
 
 
-def _bar() -> Iterator[Report]:
+def _bar() -> Iterator[Progress]:
     from rich import progress as rich
     from rich.console import Console
 
@@ -59,7 +58,7 @@ def _bar() -> Iterator[Report]:
         yield report
 
 
-def _logger() -> Report:
+def _logger() -> Progress:
     logged, announced = time.monotonic(), ""
 
     def report(label: str, done: int, total: int | None) -> None:

@@ -18,7 +18,6 @@ class Example(NamedTuple):
     line: int
     summary: str
     parameters: tuple[tuple[str, str], ...]  # each name with its description
-    returns: str
     code_stems: str  # joined by spaces, which takes a tenth of the memory of a set
 
 

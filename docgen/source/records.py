@@ -9,6 +9,8 @@ VISIBILITIES = ("public", "protected", "package", "private")
 READ_AT_RUN_TIME = "doc is read at run time"
 NESTED = "nested"
 LINE_DOC = "has a /// doc comment"
+EMPTY_DOC = "empty Javadoc"
+MISPLACED_DOC = "misplaced Javadoc: move it above the annotations and modifiers"
 
 
 class Doc(NamedTuple):

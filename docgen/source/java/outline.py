@@ -9,7 +9,9 @@ from tree_sitter import Node
 from docgen.source.java import signature
 from docgen.source.markers import SKIPPED, SkipMarkers, is_generated
 from docgen.source.records import (
+    EMPTY_DOC,
     LINE_DOC,
+    MISPLACED_DOC,
     NESTED,
     VISIBILITIES,
     Class,
@@ -176,13 +178,13 @@ class _Reader:
         for comment in reversed(comments):
             if self._is_javadoc(comment):
                 doc = self.text.doc(comment.start_byte, comment.end_byte)
-                return (None, "empty Javadoc") if _BLANK_DOC.fullmatch(doc.raw) else (doc, "")
+                return (None, EMPTY_DOC) if _BLANK_DOC.fullmatch(doc.raw) else (doc, "")
         if comments and re.match(r"///(?!/)", text_of(comments[-1], self.text)):
             return None, LINE_DOC
         if self.text.data.find(b"/**", node.start_byte, name.start_byte) >= 0:
             before_name = descend(node, lambda part: part.start_byte < name.start_byte)
             if any(self._is_javadoc(n) for n in before_name if n.start_byte < name.start_byte):
-                return None, "misplaced Javadoc: move it above the annotations and modifiers"
+                return None, MISPLACED_DOC
         return None, ""
 
     def _is_javadoc(self, node: Node) -> bool:
