@@ -243,3 +243,8 @@ def test_a_fluent_setter_is_not_said_to_return_its_name():
         True,
         True,
     ]
+
+
+def test_a_formatted_string_is_not_quoted_as_a_constant():
+    assert "Return `'th'`." in sentences(Grammar(), "def suffix(n):\n return 'th'")
+    assert len(sentences(Grammar(), "def suffix(n):\n return f'{n}th'")) == 1

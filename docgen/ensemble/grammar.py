@@ -71,7 +71,8 @@ def _from_body(subject: Subject) -> Reading | None:
     if gives_truth(subject) and (value.kind in ("compare", "not", "and", "or")):
         clause = conditions.clause(value)
         return ("condition", f"return whether {clause}") if clause else None
-    if value.kind in ("bool", "null", "number", "string") and (term := conditions.term(value)):
+    is_constant = value.kind in ("bool", "null", "number", "string") and not value.parts
+    if is_constant and (term := conditions.term(value)):
         return "constant", f"return {term}"
     return None
 
