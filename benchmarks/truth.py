@@ -21,6 +21,7 @@ from pathlib import Path
 from docgen.ensemble import presets
 from docgen.ensemble.english.wording import in_mood
 from docgen.ensemble.ensemble import Ensemble, stands
+from docgen.ensemble.loading import Options
 from docgen.ensemble.verifier import Verifier
 from docgen.training import labels
 from docgen.training.corpus import projects
@@ -37,7 +38,7 @@ def shown(text: str) -> str:
 
 def sheets(role: str, corpus: str, folder: str, size: str, seed: str) -> None:
     """Write `rows.json` and the sheets."""
-    ensemble = Ensemble(presets.load("standard", Path()), lambda *_: None, reuse=True)
+    ensemble = Ensemble(presets.load("standard", Path()), Options())
     chance, entries = random.Random(seed), []
     for project in projects(role):
         parsed = ParsedProject(project, Path(corpus))
@@ -104,7 +105,7 @@ def score(corpus: str, file: str) -> None:
     labelled = list(labels.with_subjects(labels.read_rows(Path(file)), Path(corpus), "test"))
     own = [row["own"] for row, _ in labelled if "own" in row]
     print(f"{len(labelled)} methods\nown comments: {shares(own, len(own))}")
-    screen = Ensemble(presets.load("lite", Path()), lambda *_: None, reuse=False).screened
+    screen = Ensemble(presets.load("lite", Path()), Options()).screened
     for name in ("standard", "lite"):
         preset = presets.load(name, Path())
         verifier, judged = Verifier.load(preset.verifier), []

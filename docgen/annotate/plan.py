@@ -9,7 +9,7 @@ from docgen.annotate import habits
 from docgen.annotate.report import Report, Skipped
 from docgen.annotate.subjects import documented, example_of
 from docgen.annotate.targets import Module, Target
-from docgen.ensemble.lm.store import Progress
+from docgen.ensemble.loading import Progress
 from docgen.ensemble.memory import Memory
 from docgen.ensemble.records import Example
 from docgen.source.changes import changes

@@ -9,7 +9,7 @@ from docgen.annotate.patch import patch
 from docgen.annotate.plan import Job, Plan, Request, make_plan
 from docgen.annotate.report import Report, Skipped, Written
 from docgen.ensemble.ensemble import Ensemble
-from docgen.ensemble.lm.store import Progress
+from docgen.ensemble.loading import Options, Progress
 from docgen.ensemble.presets import Preset
 from docgen.errors import FileProblem
 from docgen.source.languages import parse
@@ -56,7 +56,7 @@ class Run(NamedTuple):
         total, done = sum(len(job.targets) for job in plan.jobs), 0
         if not total:
             return
-        ensemble = Ensemble(self.preset, self.progress, reuse=self.reuse)
+        ensemble = Ensemble(self.preset, Options(self.progress, self.reuse))
 
         def advance(count: int) -> None:
             nonlocal done
@@ -64,7 +64,7 @@ class Run(NamedTuple):
             self.progress("Writing comments", done, total)
 
         advance(0)
-        if self.preset.language_models:  # which use every core, and want batches that span files
+        if not self.preset.is_light:  # models use every core, and want batches that span files
             for outcome in self._outcomes(plan, ensemble, plan.jobs, advance):
                 self._deliver(outcome)
             return

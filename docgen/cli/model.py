@@ -7,6 +7,7 @@ from docgen.cli.output import OK, tell
 from docgen.cli.progress import progress
 from docgen.ensemble import presets
 from docgen.ensemble.lm import store
+from docgen.ensemble.loading import Progress
 from docgen.errors import DocgenError
 from docgen.resources import cache_dir, shipped
 
@@ -37,12 +38,12 @@ def _language_models(ensemble: str) -> list[store.ModelSource]:
     return presets.load(ensemble, Path()).language_models
 
 
-def _download(arguments: argparse.Namespace, show: store.Progress) -> str:
+def _download(arguments: argparse.Namespace, show: Progress) -> str:
     folders = [str(store.prepared(source, show)) for source in _language_models(arguments.ensemble)]
     return f"Ready in {', '.join(folders)}" if folders else "That ensemble needs no download."
 
 
-def _rebuild(arguments: argparse.Namespace, show: store.Progress) -> str:
+def _rebuild(arguments: argparse.Namespace, show: Progress) -> str:
     corpus = arguments.corpus or cache_dir() / "corpus"
     try:
         rebuild = _rebuild_adapter if arguments.part == "adapter" else _rebuild_verifier
@@ -54,7 +55,7 @@ def _rebuild(arguments: argparse.Namespace, show: store.Progress) -> str:
     return f"Wrote {arguments.output}"
 
 
-def _rebuild_adapter(corpus: Path, output: Path, show: store.Progress) -> None:
+def _rebuild_adapter(corpus: Path, output: Path, show: Progress) -> None:
     from docgen.training import adapter, adapter_data
 
     recipe = adapter.Recipe()
@@ -64,7 +65,7 @@ def _rebuild_adapter(corpus: Path, output: Path, show: store.Progress) -> None:
     adapter.train(base, lessons, output, recipe, lambda step, of, _: show("Training", step, of))
 
 
-def _rebuild_verifier(corpus: Path, output: Path, show: store.Progress) -> None:
+def _rebuild_verifier(corpus: Path, output: Path, show: Progress) -> None:
     from docgen.training import labels, verifier
 
     show("Preparing the corpus", 0, None)

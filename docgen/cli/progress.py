@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from docgen.cli.output import tell
-from docgen.ensemble.lm.store import Progress
+from docgen.ensemble.loading import Progress
 
 _LOG_EVERY = 30  # seconds
 

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from importlib import import_module
 
 from docgen.comments.claims import broken_claims
 from docgen.comments.model import Comment
 from docgen.ensemble.english.results import gives_itself
 from docgen.ensemble.grammar import Grammar
 from docgen.ensemble.lm import store
-from docgen.ensemble.presets import Preset
+from docgen.ensemble.loading import Options, needing
+from docgen.ensemble.presets import Preset, TorchMember
 from docgen.ensemble.recall import Recall
 from docgen.ensemble.records import Candidate, Member, Subject
 from docgen.ensemble.verifier import Verdict, Verifier
@@ -19,11 +21,11 @@ _RETURNS_ANOTHER = re.compile(r"(?:Return|Get)s? (?!.*\b(?:this|self|itself)\b)"
 class Ensemble:
     """A preset's members, loaded."""
 
-    def __init__(self, preset: Preset, progress: store.Progress, *, reuse: bool) -> None:
-        """Load the members, downloading and preparing a language model if need be."""
+    def __init__(self, preset: Preset, options: Options, more: Sequence[Member] = ()) -> None:
+        """Load the members, downloading a model if need be. `more` join the preset's."""
         self._verifier = Verifier.load(preset.verifier)
         self._threshold = preset.min_confidence
-        self._members = [_member(entry, progress, reuse) for entry in preset.members]
+        self._members = [*(_member(entry, options) for entry in preset.members), *more]
 
     def candidates(self, subjects: Sequence[Subject]) -> list[list[Candidate]]:
         """Gather every member's proposals for each subject, but those that the facts contradict."""
@@ -65,9 +67,14 @@ def stands(candidate: Candidate, subject: Subject) -> bool:
     return not broken_claims(comment, subject.facts, subject.language)
 
 
-def _member(entry: str | store.ModelSource, progress: store.Progress, reuse: bool) -> Member:
+def _member(entry: str | store.ModelSource | TorchMember, options: Options) -> Member:
     if isinstance(entry, str):
         return Grammar() if entry == "grammar" else Recall()
+    if isinstance(entry, TorchMember):
+        with needing("torch"):
+            module = import_module(f"docgen.ensemble.{entry.kind}.member")
+            member: Member = module.load(entry.table, entry.folder, options)
+        return member
     from docgen.ensemble.lm.member import LanguageModel
 
-    return LanguageModel(entry, progress, reuse=reuse)
+    return LanguageModel(entry, options.progress, reuse=options.reuse)

@@ -17,19 +17,34 @@ _KEYS = {
     "model": {"kind", "model", "revision", "adapter"},
     "verifier": {"kind", "weights", "min-confidence"},
 }
+# Each has a package here, whose `member.load` checks the rest of the member's table.
+_TORCH_KINDS = ("hub", "stacked", "lamner")
+
+
+class TorchMember(NamedTuple):
+    """A member that needs the `torch` extra."""
+
+    kind: str
+    table: dict[str, Any]
+    folder: Path  # of the preset, from which its relative paths start
 
 
 class Preset(NamedTuple):
     """An ensemble that is not loaded yet."""
 
-    members: tuple[str | ModelSource, ...]  # "grammar", "memory", or a language model
+    members: tuple[str | ModelSource | TorchMember, ...]  # a string is "grammar" or "memory"
     verifier: Path
     min_confidence: float
 
     @property
     def language_models(self) -> list[ModelSource]:
-        """The members that have weights to load."""
+        """The members that run on docgen's own engines."""
         return [member for member in self.members if isinstance(member, ModelSource)]
+
+    @property
+    def is_light(self) -> bool:
+        """Whether it has no weights at all, so that every process can have its own copy."""
+        return all(isinstance(member, str) for member in self.members)
 
 
 def load(name: str, folder: Path) -> Preset:
@@ -61,8 +76,10 @@ def _preset(document: dict[str, Any], folder: Path) -> Preset:
     return Preset(members, _file(fusion.get("weights", "verifier.json"), folder), threshold)
 
 
-def _member(table: dict[str, Any], folder: Path) -> str | ModelSource:
-    kind = _kind(table, "grammar", "memory", "model")
+def _member(table: dict[str, Any], folder: Path) -> str | ModelSource | TorchMember:
+    kind = _kind(table, "grammar", "memory", "model", *_TORCH_KINDS)
+    if kind in _TORCH_KINDS:
+        return TorchMember(kind, {k: v for k, v in table.items() if k != "kind"}, folder)
     _check_keys(table, kind)
     if kind != "model":
         return kind

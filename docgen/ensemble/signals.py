@@ -25,7 +25,7 @@ _LOGICAL = re.compile(
     r"\b(?:not|no|only|without|except|before|after|first|last|less|greater|least|most)\b"
 )
 _ODD_WORD = re.compile(r"\b(?:[b-df-hj-np-tv-xz]{2,}|[a-z]+\d\w*|[a-z]{14,}|[b-z])\b(?<!'s)")
-_ORDER = ("grammar", "model", "memory")
+_ORDER = {"grammar": 0, "model": 1, "memory": 3}  # any other member is 2
 _GIVEN = re.compile(r"\b(?:given|specified) ((?:[\w-]+ ?){1,2})")
 _LINKS = ("of", "from", "to", "for", "with", "in", "by", "as", "and", "or")
 
@@ -109,7 +109,7 @@ class Evidence:
         verb = stem(candidate.text.partition(" ")[0])
         found: dict[str, float] = {}
         for other, theirs in self._candidates:
-            later = _ORDER.index(other.member) > _ORDER.index(candidate.member)
+            later = _ORDER.get(other.member, 2) > _ORDER.get(candidate.member, 2)
             if other is not candidate and other.variant != "clipped" and not later:
                 source = other.variant if other.member == "model" else other.member
                 found[f"{source} is there"] = 1

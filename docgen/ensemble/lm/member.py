@@ -9,6 +9,7 @@ from docgen.ensemble.lm import store
 from docgen.ensemble.lm.cache import Continuation, GenerationCache, Prompt
 from docgen.ensemble.lm.prompt import CUES, END, prompt_ids
 from docgen.ensemble.lm.vocabulary import Vocabulary
+from docgen.ensemble.loading import Progress
 from docgen.ensemble.records import Candidate, Subject
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ _SENTENCE = re.compile(r"[A-Z][a-z-]+(?:,? [\w'/.+-]+)+\.", re.ASCII)
 class LanguageModel:
     """Decodes prompts of like length together."""
 
-    def __init__(self, source: store.ModelSource, progress: store.Progress, *, reuse: bool) -> None:
+    def __init__(self, source: store.ModelSource, progress: Progress, *, reuse: bool) -> None:
         """Download and prepare the model if need be. With `reuse`, earlier output is looked up."""
         self._folder = store.prepared(source, progress)
         self._vocabulary = Vocabulary(self._folder)

@@ -7,14 +7,12 @@ import logging
 import os
 import shutil
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from docgen.ensemble.loading import Progress
 from docgen.errors import DocgenError
 from docgen.resources import cache_dir
-
-Progress = Callable[[str, int, int | None], None]  # what is being done, how far, and of how much
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _MANIFEST = "sizes.json"
