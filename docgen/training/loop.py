@@ -1,0 +1,153 @@
+"""The one training loop. Needs the `torch` extra."""
+
+import math
+import random
+import time
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count, islice
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import torch
+
+from docgen.ensemble.loading import Progress
+from docgen.ensemble.networks import choose_device
+from docgen.errors import DocgenError
+from docgen.training.loop_state import State
+
+_T = TypeVar("_T")
+
+_WARM_UP = 0.05  # of the run
+_POOL = 50  # batches whose examples are sorted by length together
+_SAVE_EVERY = 600  # seconds
+_CHECK_EVERY = 200  # steps between looks at the loss, for which the host waits on the device
+
+
+class Schedule(NamedTuple):
+    """How to train. None leaves a choice to the trainer."""
+
+    seed: int = 0
+    device: str = "auto"
+    epochs: float | None = None
+    minutes: float | None = None  # with `epochs` too, whichever runs out first ends the run
+    batch: int | None = None
+    learning_rate: float | None = None
+
+    def with_defaults(self, *, epochs: float, batch: int, learning_rate: float) -> "Schedule":
+        """Fill in what the user left open. A run by the clock gets no limit on epochs."""
+        return self._replace(
+            epochs=self.epochs or (None if self.minutes else epochs),
+            batch=self.batch or batch,
+            learning_rate=self.learning_rate or learning_rate,
+        )
+
+
+class Fitted(NamedTuple):
+    """What a run got through, counting its earlier sittings."""
+
+    examples: int
+    seconds: float
+
+
+def fit(
+    module: torch.nn.Module,
+    examples: Sequence[_T],
+    loss_of_batch: Callable[[list[_T]], torch.Tensor],
+    schedule: Schedule,
+    state_file: Path,
+    progress: Progress,
+    size_of: Callable[[Any], int] = len,
+    validate: Callable[[], float] | None = None,
+    *,
+    label: str = "Training",
+    autocast: bool = True,
+) -> Fitted:
+    """Train the parameters that require a gradient, and leave `module` in evaluation mode.
+
+    The module moves to the schedule's device, where `loss_of_batch` must put its tensors. Seed
+    torch before building it. A run that was stopped goes on from `state_file`, which a finished
+    one removes. `validate` returns a loss, after each epoch and at the end; the best weights stay.
+    """
+    if not examples:
+        raise DocgenError("there are no examples to train on")
+    schedule = schedule.with_defaults(epochs=1, batch=32, learning_rate=1e-3)
+    device = choose_device(schedule.device)
+    torch.manual_seed(schedule.seed)
+    sizes = [size_of(example) for example in examples]
+    plan = _Plan(schedule, sizes)
+    state = State(module.to(device).train(), state_file, plan.identity)
+    mixed = autocast and _gains_from_bf16(module, device)
+    started, saved = time.monotonic() - state.seconds, state.seconds
+    try:
+        for batch in islice(plan.batches(), state.step, None):
+            with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
+                loss = loss_of_batch([examples[index] for index in batch])
+            state.learn(loss, plan.rate(state.step, state.seconds), len(batch))
+            state.seconds = time.monotonic() - started
+            share = plan.share(state.step, state.seconds)
+            if (state.step % _CHECK_EVERY == 0 or share >= 1) and not loss.isfinite():
+                raise DocgenError("training diverged: run again with a lower --learning-rate")
+            if validate and (state.step % plan.steps_per_epoch == 0 or share >= 1):
+                state.keep_if_best(_validated(module, validate))
+            if share >= 1:
+                break
+            if state.seconds - saved > _SAVE_EVERY:
+                saved = state.seconds
+                state.save()
+            progress(label, int(1000 * share), 1000)
+    except KeyboardInterrupt:
+        state.save()
+        raise
+    state.finish()
+    module.eval()
+    return Fitted(state.examples, time.monotonic() - started)
+
+
+class _Plan:
+    """The order of the batches and the learning rate, which follow from the schedule alone."""
+
+    def __init__(self, schedule: Schedule, sizes: list[int]) -> None:
+        assert schedule.batch and schedule.learning_rate
+        self._sizes, self._seed = sizes, schedule.seed
+        self._batch, self._peak = schedule.batch, schedule.learning_rate
+        self.steps_per_epoch = math.ceil(len(sizes) / self._batch)
+        epochs, minutes = schedule.epochs, schedule.minutes
+        self._steps = math.ceil(epochs * self.steps_per_epoch) if epochs else math.inf
+        self._seconds = 60 * minutes if minutes else math.inf
+        self.identity = [self._seed, self._batch, len(sizes), sum(sizes)]
+
+    def batches(self) -> Iterator[list[int]]:
+        """Yield batches of like length without end, each example once in an epoch."""
+        size, indices = self._batch, range(len(self._sizes))
+        for epoch in count():
+            chance = random.Random(f"{self._seed} {epoch}")
+            order = chance.sample(indices, len(indices))
+            for start in indices[:: size * _POOL]:
+                pool = slice(start, start + size * _POOL)
+                order[pool] = sorted(order[pool], key=self._sizes.__getitem__)
+            batches = [order[start : start + size] for start in indices[::size]]
+            yield from chance.sample(batches, len(batches))
+
+    def share(self, step: float, seconds: float) -> float:
+        """Return how much of the run is over."""
+        return max(step / self._steps, seconds / self._seconds)
+
+    def rate(self, step: int, seconds: float) -> float:
+        """Rise, then fall in a line to nothing."""
+        share = max(self.share(step + 0.5, seconds), 1e-4)
+        return self._peak * max(0, min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP)))
+
+
+def _gains_from_bf16(module: torch.nn.Module, device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    # Most processors emulate bf16, slowly, so it is only for a model that is in bf16 already.
+    return device.type == "cpu" and any(p.dtype == torch.bfloat16 for p in module.parameters())
+
+
+def _validated(module: torch.nn.Module, validate: Callable[[], float]) -> float:
+    module.eval()
+    with torch.no_grad():
+        loss = float(validate())
+    module.train()
+    return loss
