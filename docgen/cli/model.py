@@ -3,13 +3,18 @@
 import argparse
 from pathlib import Path
 
+from docgen.cli import model_dataset
 from docgen.cli.output import OK, tell
 from docgen.cli.progress import progress
 from docgen.ensemble import presets
 from docgen.ensemble.lm import store
-from docgen.ensemble.loading import Progress
-from docgen.errors import DocgenError
+from docgen.ensemble.loading import Progress, needing
 from docgen.resources import cache_dir, shipped
+
+# Each module has `configure(parser)` and `run(arguments)`, and imports what is heavy late.
+_ACTIONS = {
+    "dataset": (model_dataset, "build a data set from repositories or published files"),
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,13 +29,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     rebuild.add_argument("--output", type=Path, required=True, metavar="FILE")
     rebuild.add_argument("--corpus", type=Path, metavar="DIR", help="where the sources are kept")
     rebuild.set_defaults(action=_rebuild)
+    for name, (module, purpose) in _ACTIONS.items():
+        action = actions.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.")
+        module.configure(action)
+        action.set_defaults(action=module.run)
 
 
 def run(arguments: argparse.Namespace) -> int:
     """Run the chosen subcommand."""
-    with progress() as show:
-        outcome = arguments.action(arguments, show)
-    tell(outcome)
+    arguments.action(arguments)
     return OK
 
 
@@ -38,21 +45,17 @@ def _language_models(ensemble: str) -> list[store.ModelSource]:
     return presets.load(ensemble, Path()).language_models
 
 
-def _download(arguments: argparse.Namespace, show: Progress) -> str:
-    folders = [str(store.prepared(source, show)) for source in _language_models(arguments.ensemble)]
-    return f"Ready in {', '.join(folders)}" if folders else "That ensemble needs no download."
+def _download(arguments: argparse.Namespace) -> None:
+    with progress() as show:
+        folders = [str(store.prepared(s, show)) for s in _language_models(arguments.ensemble)]
+    tell(f"Ready in {', '.join(folders)}" if folders else "That ensemble needs no download.")
 
 
-def _rebuild(arguments: argparse.Namespace, show: Progress) -> str:
-    corpus = arguments.corpus or cache_dir() / "corpus"
-    try:
-        rebuild = _rebuild_adapter if arguments.part == "adapter" else _rebuild_verifier
-        rebuild(corpus, arguments.output, show)
-    except ModuleNotFoundError as error:
-        raise DocgenError(
-            f"training needs {error.name}: run `pip install '.[torch]'` in docgen's checkout"
-        ) from error
-    return f"Wrote {arguments.output}"
+def _rebuild(arguments: argparse.Namespace) -> None:
+    rebuild = _rebuild_adapter if arguments.part == "adapter" else _rebuild_verifier
+    with needing("torch"), progress() as show:
+        rebuild(arguments.corpus or cache_dir() / "corpus", arguments.output, show)
+    tell(f"Wrote {arguments.output}")
 
 
 def _rebuild_adapter(corpus: Path, output: Path, show: Progress) -> None:
