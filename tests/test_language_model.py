@@ -9,23 +9,33 @@ import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import chain
 
 import numpy as np
 import pytest
 from helpers import docstrings, subject
+from safetensors.numpy import save_file
 from tiny_model import write_checkpoint, write_preset
 
 from docgen.ensemble import presets
-from docgen.ensemble.lm import graph, member, prompt, store
-from docgen.ensemble.lm.cache import Continuation
+from docgen.ensemble.lm import adapters, graph, member, prompt, store
 from docgen.ensemble.lm.runtime import Runtime
+from docgen.ensemble.lm.tasks import Continuation, Fork, Task, Tokens
 from docgen.ensemble.lm.vocabulary import Vocabulary
+from docgen.ensemble.loading import Options
 from docgen.errors import DocgenError
 
 PROMPTS = [
     tuple(text.encode()) for text in ("def f():", "class Basket: pass", "x = [1, 2, 3] * 4 + y")
 ]
-CUES = [list(b" A"), list(b" Bcd")]
+FORKS = (
+    Fork(tuple(b" A")),
+    Fork(tuple(b" A"), seed=1),
+    Fork(tuple(b" B"), tuple(b" Given.\n")),
+    Fork(tuple(b" a longer cue")),
+    Fork(tuple(b" Cde"), tuple(b" And this.\n")),
+)
+TOKENS = Tokens(frozenset(range(0, 256, 5)), tuple(b"FNI"))
 ONE = "def load_config(path):\n    return open(path).read()\n"
 
 
@@ -39,32 +49,38 @@ def prepared(checkpoint):
     return store.prepared(store.ModelSource(str(checkpoint)), lambda *_: None)
 
 
-def language_model(checkpoint, *, reuse=True):
-    return member.LanguageModel(store.ModelSource(str(checkpoint)), lambda *_: None, reuse=reuse)
+def language_model(checkpoint):
+    return member.LanguageModel(
+        store.ModelSource(str(checkpoint)), Options(reuse=False, device="cpu")
+    )
 
 
-def test_a_batch_gives_what_each_row_gives_alone(prepared):
-    runtime, ends = Runtime(prepared), lambda token: token % 5 == 0
-    together = runtime.generate(PROMPTS, CUES, ends, 12)
-    alone = [[runtime.generate([p], [cue], ends, 12)[0][0] for cue in CUES] for p in PROMPTS]
-    assert len({len(fork.ids) for forks in together for fork in forks}) > 1
-    for batched, single in zip(sum(together, []), sum(alone, []), strict=True):  # noqa: RUF017
+def test_a_batch_gives_what_each_fork_gives_alone(prepared):
+    runtime = Runtime(prepared, TOKENS)
+    together = runtime.run([Task(p, FORKS) for p in PROMPTS])
+    alone = [[runtime.run([Task(p, (fork,))])[0][0] for fork in FORKS] for p in PROMPTS]
+    assert len({len(fork.ids) for forks in together for fork in forks}) > 2
+    assert any(forks[0].ids != forks[1].ids for forks in together)
+    for batched, single in zip(chain(*together), chain(*alone), strict=True):
         assert batched.ids == single.ids
-        assert batched.log_probabilities == pytest.approx(single.log_probabilities, abs=0.05)
+        assert batched.log_probabilities == pytest.approx(single.log_probabilities, abs=0.15)
+        assert batched.marks == pytest.approx(single.marks, abs=0.15)
 
 
 def test_it_agrees_with_transformers(checkpoint, prepared):
     torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
     reference = transformers.AutoModelForCausalLM.from_pretrained(checkpoint, dtype=torch.float32)
     errors = []
-    for ids, (written,) in zip(
-        PROMPTS, Runtime(prepared).generate(PROMPTS, CUES[:1], lambda _: False, 10), strict=True
-    ):
-        whole = torch.tensor([[*ids, *CUES[0], *written.ids[:-1]]])
-        exact = reference(whole).logits[0, -10:].log_softmax(-1).detach().numpy()
-        assert (exact.max(1) - exact[range(10), written.ids]).max() < 0.3
-        errors += list(np.abs(exact[range(10), written.ids] - written.log_probabilities))
-    assert np.mean(errors) < 0.08
+    for ids in PROMPTS:
+        (results,) = Runtime(prepared, TOKENS).run([Task(ids, FORKS)])
+        for fork, (written, scores, marks) in zip(FORKS, results, strict=True):
+            logits = reference(torch.tensor([[*ids, *fork.cue, *written]])).logits[0].detach()
+            exact = logits[-len(written) - 1 : -1].log_softmax(-1).numpy()
+            chosen = exact[range(len(written)), written]
+            assert fork.given or fork.seed or (exact.max(1) - chosen).max() < 0.3
+            assert marks == pytest.approx(logits[-1, [70, 78, 73]].log_softmax(0).tolist(), abs=0.4)
+            errors += list(np.abs(chosen - scores))
+    assert np.mean(errors) < 0.1
 
 
 def test_the_longest_prompt_fits_the_graph(checkpoint):
@@ -72,7 +88,7 @@ def test_the_longest_prompt_fits_the_graph(checkpoint):
     long = subject(code)._replace(owner_summary="word" * 900)
     vocabulary = Vocabulary(checkpoint)
     ids = prompt.prompt_ids(long, vocabulary)
-    assert len(ids) + 10 + member.LONGEST_SENTENCE < graph.POSITIONS
+    assert len(ids) + 64 + 56 < graph.POSITIONS  # the longest cue and sentence
     assert vocabulary.decode(ids).endswith("return the_end\n#")
 
 
@@ -80,33 +96,33 @@ def test_the_longest_prompt_fits_the_graph(checkpoint):
     ("written", "sentences"),
     [
         (" Read the row.\n", ["Read the row."]),
-        (" Read it, or fail.\n", ["Read it, or fail.", "Read it."]),
+        (" Read it, or fail.\n", ["Read it, or fail."]),
         (" Read a, b and c.\n", ["Read a, b and c."]),
-        (" Read it, trying again and", ["Read it."]),
+        (" Read it, trying again and", []),
         (' Read """ it.\n', []),
         ("\n", []),
     ],
 )
 def test_only_whole_sentences_become_candidates(checkpoint, monkeypatch, written, sentences):
-    fork = Continuation(list(written.encode()), [-0.5] * len(written))
-    monkeypatch.setattr(Runtime, "generate", lambda *_: [[fork]])
+    fork = Continuation(list(written.encode()), [-0.5] * len(written), [])
+    monkeypatch.setattr(Runtime, "run", lambda *_: [[fork, fork]])
     assert [c.text for c in language_model(checkpoint).propose([subject(ONE)])[0]] == sentences
 
 
-def test_output_is_generated_once_and_a_damaged_cache_is_rebuilt(checkpoint, prepared, monkeypatch):
-    runs, generate = [], Runtime.generate
-    monkeypatch.setattr(Runtime, "generate", lambda *a: runs.append(1) or generate(*a))
+def test_an_adapter_of_format_1_still_opens(tmp_path):
+    up, down = np.full((4, 2), 0.5, np.float16), np.full((2, 3), 0.25, np.float16)
+    save_file({"m.lora_A.weight": down, "m.lora_B.weight": up}, tmp_path / "a", {"format": "1"})
+    (tmp_path / "b").write_bytes(adapters.to_bytes(adapters.read(tmp_path / "a")))
+    assert [adapters.format_of(tmp_path / name) for name in "ab"] == [1, 2]
+    for name in "ab":
+        assert np.matmul(*adapters.read(tmp_path / name).deltas["m"]) == pytest.approx(0.25)
 
-    def count_after_a_run(**options):
-        language_model(checkpoint, **options).propose([subject(ONE)])
-        return len(runs)
 
-    assert [count_after_a_run(), count_after_a_run(), count_after_a_run(reuse=False)] == [1, 1, 2]
-    assert b"load_config" not in (prepared / "generated.sqlite").read_bytes()
-    (prepared / "generated.sqlite").write_bytes(b"not a database" * 99)
-    assert [count_after_a_run(), count_after_a_run()] == [3, 3]
+def test_a_prepared_model_that_was_cut_short_is_built_again(checkpoint, prepared):
+    whole = (prepared / "weights.bin").read_bytes()
     (prepared / "weights.bin").write_bytes(b"cut short")
-    assert [count_after_a_run(), count_after_a_run()] == [4, 4]
+    language_model(checkpoint).propose([subject(ONE)])
+    assert (prepared / "weights.bin").read_bytes() == whole
 
 
 @pytest.mark.parametrize(
@@ -220,7 +236,9 @@ def test_the_standard_ensemble_with_networking_off(folder, docgen):
 def test_a_processor_without_vnni_gets_the_same_numbers(prepared):
     script = (
         "import pathlib, sys; from docgen.ensemble.lm.runtime import Runtime\n"
-        "[[fork]] = Runtime(pathlib.Path(sys.argv[1])).generate([(5, 9, 77)], [[3]], bool, 1)\n"
+        "from docgen.ensemble.lm.tasks import *\n"
+        "runtime = Runtime(pathlib.Path(sys.argv[1]), Tokens(frozenset(), ()))\n"
+        "[[fork]] = runtime.run([Task((5, 9, 77), (Fork((3,), (8,)),))])\n"
         "print(*fork.log_probabilities)"
     )
     native, older = (

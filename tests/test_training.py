@@ -1,4 +1,4 @@
-"""Training, on a tiny seeded model. Needs the `torch` extra."""
+"""Training the adapter and the verifier, on a tiny seeded model. Needs the `torch` extra."""
 
 import pytest
 from helpers import subject
@@ -6,19 +6,29 @@ from tiny_model import write_checkpoint
 
 pytest.importorskip("peft")
 
-from safetensors.numpy import load_file
 from transformers import AutoModelForCausalLM
 
+from docgen.ensemble.lm import adapters
 from docgen.ensemble.lm.member import LanguageModel
 from docgen.ensemble.lm.store import ModelSource
 from docgen.ensemble.lm.vocabulary import Vocabulary
+from docgen.ensemble.loading import Options, silent
+from docgen.ensemble.records import JUDGED_INFORMATIVE, JUDGED_TRUE, Candidate
 from docgen.ensemble.verifier import Verifier
 from docgen.training import adapter, verifier
-from docgen.training.adapter_data import Lesson
+from docgen.training.adapter_loss import loss_of
+from docgen.training.lessons import Lesson, Sentence, pack
+from docgen.training.loop import Schedule
+
+
+def lesson(code, brief, detailed, false):
+    sentences = [Sentence(brief, "brief", "N", True), Sentence(detailed, "detailed", "I", True)]
+    return Lesson(subject(code), [*sentences, Sentence(false, "detailed", "F")])
+
 
 LESSONS = [
-    Lesson(subject("def add(a): pass"), {"brief": "Add it.", "detailed": "Add it up."}),
-    Lesson(subject("def zip(): 0"), {"brief": "Pack it.", "detailed": "Pack them all."}),
+    lesson("def add(a): pass", "Add it.", "Add it up.", "Drop it."),
+    lesson("def zip(): 0", "Pack it.", "Pack them all.", "Sell them."),
 ]
 
 
@@ -27,45 +37,66 @@ def checkpoint(tmp_path_factory):
     return write_checkpoint(tmp_path_factory.mktemp("tiny"))
 
 
-def test_what_the_trainer_teaches_the_runtime_says(checkpoint, tmp_path):
-    output = tmp_path / "adapter.safetensors"
-    adapter.train(checkpoint, LESSONS, output, adapter.Recipe(120, 16, 1e-2, 2), lambda *_: None)
-    model = LanguageModel(
-        ModelSource(str(checkpoint), adapter=output), lambda *_: None, reuse=False
-    )
-    proposed = model.propose([lesson.subject for lesson in LESSONS])
-    assert [{c.variant: c.text for c in row} for row in proposed] == [x.sentences for x in LESSONS]
+def train(checkpoint, output, epochs, progress=silent, start=None, rate=1e-2):
+    packed = [pack(lesson, Vocabulary(checkpoint)) for lesson in LESSONS]
+    schedule = Schedule(epochs=epochs, batch=2, learning_rate=rate)
+    adapter.train(checkpoint, packed, output, schedule, progress, start)
+    return output
+
+
+def test_what_the_trainer_teaches_the_runtime_says_and_judges(checkpoint, tmp_path):
+    taught = train(checkpoint, tmp_path / "adapter.safetensors", 150)
+    model = LanguageModel(ModelSource(str(checkpoint), adapter=taught), Options(reuse=False))
+    others = [[Candidate(x.sentences[2].text, "grammar", "verb", {})] for x in LESSONS]
+    reviewed = model.review([x.subject for x in LESSONS], others)
+    for (false, brief, detailed), (_, sentences) in zip(reviewed, LESSONS, strict=True):
+        assert [c.text for c in (brief, detailed, false)] == [s.text for s in sentences]
+        assert false.signals[JUDGED_TRUE] < -2 < 2 < detailed.signals[JUDGED_TRUE]
+        assert brief.signals[JUDGED_INFORMATIVE] < -2 < 2 < detailed.signals[JUDGED_INFORMATIVE]
 
 
 def test_packed_sentences_do_not_see_each_other(checkpoint):
-    model, vocabulary = (
-        AutoModelForCausalLM.from_pretrained(checkpoint).float(),
-        Vocabulary(checkpoint),
-    )
-    whole = LESSONS[0]
-    apart = [whole._replace(sentences=dict([item])) for item in whole.sentences.items()]
+    model = AutoModelForCausalLM.from_pretrained(checkpoint).float()
+    whole = LESSONS[0]._replace(sentences=LESSONS[0].sentences[:2])
+    apart = [whole._replace(sentences=[sentence]) for sentence in whole.sentences]
     packed, separate = (
-        adapter.mean_loss(model, [adapter.pack(lesson, vocabulary) for lesson in lessons]).item()
+        loss_of(model, (1, 2, 3), [pack(x, Vocabulary(checkpoint)) for x in lessons]).item()
         for lessons in ([whole], apart)
     )
     assert packed == pytest.approx(separate, rel=1e-4)
 
 
-def test_a_stopped_run_resumes_to_the_same_adapter(checkpoint, tmp_path):
-    recipe, steps = adapter.Recipe(28, 4, 1e-2, 2), []
+def test_only_an_imitated_sentence_is_preferred_and_only_under_its_own_cue(checkpoint):
+    more = [Sentence("Add.", "detailed", "N"), Sentence("Sum it all.", "detailed", "I")]
+    whole = LESSONS[0]._replace(sentences=LESSONS[0].sentences + more)
+    assert pack(whole, Vocabulary(checkpoint)).preferences == [(1, 2), (1, 3)]
 
-    def stop_once(step, *_):
-        steps.append(step)
-        if steps == list(range(1, 28)):
+
+def test_a_stopped_run_resumes_to_the_same_adapter(checkpoint, tmp_path):
+    steps = []
+
+    def stop_once(*_):
+        steps.append(1)
+        if len(steps) == 5:
             raise KeyboardInterrupt
 
-    adapter.train(checkpoint, LESSONS, tmp_path / "whole.st", recipe, lambda *_: None)
+    whole = train(checkpoint, tmp_path / "whole.st", 8)
     with pytest.raises(KeyboardInterrupt):
-        adapter.train(checkpoint, LESSONS, tmp_path / "parts.st", recipe, stop_once)
-    adapter.train(checkpoint, LESSONS, tmp_path / "parts.st", recipe, stop_once)
-    whole, parts = load_file(tmp_path / "whole.st"), load_file(tmp_path / "parts.st")
-    assert steps[27:] == [26, 27, 28]
-    assert all((whole[name] == parts[name]).all() for name in whole)
+        train(checkpoint, tmp_path / "parts.st", 8, stop_once)
+    parts = train(checkpoint, tmp_path / "parts.st", 8, stop_once)
+    assert len(steps) == 7
+    assert whole.read_bytes() == parts.read_bytes()
+
+
+def test_training_can_go_on_from_an_adapter(checkpoint, tmp_path):
+    first = train(checkpoint, tmp_path / "first.st", 5)
+    second = train(checkpoint, tmp_path / "second.st", 1, start=first, rate=1e-9)
+    before, after = adapters.read(first).deltas, adapters.read(second).deltas
+    assert len(before) == 14
+    for name, (up, down) in before.items():
+        assert abs(up).max() > 0.01
+        assert after[name][0] == pytest.approx(up, abs=1e-5)
+        assert after[name][1] == pytest.approx(down, abs=1e-5)
 
 
 def test_a_fitted_verifier_prefers_what_was_labelled_true(tmp_path):
@@ -85,7 +116,7 @@ def test_a_fitted_verifier_prefers_what_was_labelled_true(tmp_path):
         }
         for t, label in proposals
     ]
-    cases = list(verifier.cases([({"candidates": stored}, method)] * 60))
+    cases = list(verifier.cases([({"candidates": stored}, method, "")] * 60))
     verifier.save(verifier.fit(cases), tmp_path / "verifier.json")
     candidates = [verifier.candidate_of(row) for row in stored]
     verdicts = Verifier.load(tmp_path / "verifier.json").judge(method, candidates)

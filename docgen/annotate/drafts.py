@@ -14,7 +14,7 @@ from docgen.ensemble.english.wording import in_mood
 from docgen.ensemble.ensemble import Ensemble
 from docgen.ensemble.memory import Memory
 from docgen.ensemble.records import Subject
-from docgen.ensemble.verifier import Verdict
+from docgen.ensemble.verifier import Verdict, writable
 from docgen.source.languages import SourceFile
 from docgen.source.records import Edit
 
@@ -66,7 +66,7 @@ def _fill(
     indent = targets.comment_indent(draft.source, target)
     width = manner.layout.width - len(indent.expandtabs(4))
     manner = manner._replace(layout=manner.layout._replace(width=width))
-    sure = [verdict for verdict in verdicts if verdict.reaches(threshold)]
+    sure = writable(verdicts, threshold)
     if manner.one_line_summaries:
         sure.sort(key=lambda verdict: len(verdict.candidate.text) + len('"""') > width)
     for verdict in sure:

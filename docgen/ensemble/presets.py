@@ -10,11 +10,12 @@ from docgen.resources import shipped
 
 FORMAT = 1
 
+_MOST_SAMPLES = 8
 _KEYS = {
     "": {"format", "members", "fusion"},
     "grammar": {"kind"},
     "memory": {"kind"},
-    "model": {"kind", "model", "revision", "adapter"},
+    "model": {"kind", "model", "revision", "adapter", "samples"},
     "verifier": {"kind", "weights", "min-confidence"},
 }
 # Each has a package here, whose `member.load` checks the rest of the member's table.
@@ -85,9 +86,10 @@ def _member(table: dict[str, Any], folder: Path) -> str | ModelSource | TorchMem
         return kind
     local = folder / table["model"]
     adapter = _file(table["adapter"], folder) if "adapter" in table else None
-    return ModelSource(
-        str(local) if local.is_dir() else table["model"], table.get("revision", "main"), adapter
-    )
+    if (samples := table.get("samples", 0)) not in range(_MOST_SAMPLES + 1):
+        raise ValueError(f"samples must be a whole number from 0 to {_MOST_SAMPLES}")
+    model = str(local) if local.is_dir() else table["model"]
+    return ModelSource(model, table.get("revision", "main"), adapter, int(samples))
 
 
 def _kind(table: dict[str, Any], *kinds: str) -> str:

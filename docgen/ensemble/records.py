@@ -1,12 +1,14 @@
 """What goes into an ensemble and what comes out."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from docgen.source.facts import Facts
 
 # The variant of a sentence that is true and says nothing. Only a threshold of 0 accepts it.
 LAST_RESORT = "unknown"
+# The signals that a judging model adds to a candidate, as log-odds.
+JUDGED_TRUE, JUDGED_INFORMATIVE = "judged true", "judged informative"
 
 
 class Example(NamedTuple):
@@ -67,9 +69,24 @@ class Candidate(NamedTuple):
     variant: str  # which of the member's ways made it; the verifier learns a weight for each
     signals: Mapping[str, float]  # the member's own evidence, named for the verifier
 
+    @property
+    def is_borrowed(self) -> bool:
+        """Whether it rests on another method's comment."""
+        return self.member == "memory" or self.variant == "likewise"
+
 
 class Member(Protocol):
     """A source of summaries."""
 
     def propose(self, subjects: Sequence[Subject]) -> list[list[Candidate]]:
         """Return any number of candidates for each subject, in order."""
+
+
+@runtime_checkable
+class Reviewer(Protocol):
+    """A member that also has an opinion of what the others propose."""
+
+    def review(
+        self, subjects: Sequence[Subject], others: Sequence[Sequence[Candidate]]
+    ) -> list[list[Candidate]]:
+        """Return for each subject the others' candidates, with signals added, and its own."""

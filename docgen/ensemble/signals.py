@@ -1,7 +1,7 @@
 """The evidence for and against a candidate, as named numbers for the verifier.
 
-A candidate is compared with those of its own and earlier members only, and the grammar's with no
-neighbour. That keeps `Ensemble.screened` from being swayed by comments that docgen wrote.
+Only a borrowed candidate is compared with other methods' comments, or with borrowed candidates.
+That keeps `verifier.writable` from being swayed by comments that docgen wrote.
 """
 
 import math
@@ -25,7 +25,6 @@ _LOGICAL = re.compile(
     r"\b(?:not|no|only|without|except|before|after|first|last|less|greater|least|most)\b"
 )
 _ODD_WORD = re.compile(r"\b(?:[b-df-hj-np-tv-xz]{2,}|[a-z]+\d\w*|[a-z]{14,}|[b-z])\b(?<!'s)")
-_ORDER = {"grammar": 0, "model": 1, "memory": 3}  # any other member is 2
 _GIVEN = re.compile(r"\b(?:given|specified) ((?:[\w-]+ ?){1,2})")
 _LINKS = ("of", "from", "to", "for", "with", "in", "by", "as", "and", "or")
 
@@ -50,7 +49,7 @@ class Evidence:
     def signals(self, candidate: Candidate) -> dict[str, float]:
         """Return the signals that are not zero, each both overall and for this member."""
         text = in_mood(candidate.text, "imperative")
-        context = self._context if candidate.member == "grammar" else self._context | self._nearby
+        context = self._context | self._nearby if candidate.is_borrowed else self._context
         shared = self._shape | self._grounding(text, context) | self._claims(text) | _form(text)
         shared |= self._agreement(candidate)
         own = {**shared, **candidate.signals, candidate.variant: 1.0}
@@ -109,8 +108,7 @@ class Evidence:
         verb = stem(candidate.text.partition(" ")[0])
         found: dict[str, float] = {}
         for other, theirs in self._candidates:
-            later = _ORDER.get(other.member, 2) > _ORDER.get(candidate.member, 2)
-            if other is not candidate and other.variant != "clipped" and not later:
+            if other is not candidate and (candidate.is_borrowed or not other.is_borrowed):
                 source = other.variant if other.member == "model" else other.member
                 found[f"{source} is there"] = 1
                 found[f"words shared with {source}"] = overlap(words, theirs)

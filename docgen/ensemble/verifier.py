@@ -33,10 +33,26 @@ class Verdict(NamedTuple):
         return gain * says_something - _COST_OF_FALSE * (1 - self.confidence)
 
     def reaches(self, threshold: float) -> bool:
-        """Tell whether it may be written."""
+        """Tell whether it is likely enough to be true, and says something."""
         return not threshold or (
             self.confidence >= threshold and self.candidate.variant != LAST_RESORT
         )
+
+
+def writable(
+    verdicts: Sequence[Verdict], threshold: float, *, informative_only: bool = False
+) -> list[Verdict]:
+    """Return those of a subject's verdicts that may be written, in the same order.
+
+    A borrowed sentence may improve a comment, but never decides that there is one. Otherwise what
+    one run wrote could lift a declined method over the threshold, and a second would change files.
+    """
+    sure = [
+        verdict
+        for verdict in verdicts
+        if verdict.reaches(threshold) and (not informative_only or verdict.informative >= 0.5)
+    ]
+    return sure if not threshold or not all(v.candidate.is_borrowed for v in sure) else []
 
 
 class Verifier(NamedTuple):

@@ -1,66 +1,56 @@
-"""The adapter's training examples: written summaries, and mined ones that the code bears out."""
+"""The shipped adapters' lessons: first written summaries, then a model's own, judged."""
 
 import random
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-from docgen.comments.words import split, stem, stems
-from docgen.ensemble.records import Example, Subject
+from docgen.ensemble.lm.prompt import is_close
+from docgen.ensemble.records import Subject
 from docgen.resources import shipped
-from docgen.training.corpus import projects
-from docgen.training.labels import Row, read_rows
-from docgen.training.projects import ParsedProject
+from docgen.training.corruptions import corrupted
+from docgen.training.labels import FALSE, INFORMATIVE, ONLY_THE_NAME, Row, read_rows, with_subjects
+from docgen.training.lessons import TRUE, Lesson, Sentence
 
-_MINED_PER_PROJECT = 30
-_PLAIN_SENTENCE = re.compile(r"[A-Z][a-z]+( [\w'-]+){2,8}\.")
-_FREE_WORDS = stems("return create new all current")
-
-
-class Lesson(NamedTuple):
-    """A method, and what to say after each cue."""
-
-    subject: Subject
-    sentences: dict[str, str]
+_PLAIN_SENTENCE = re.compile(r"[A-Z][a-z]+(?:,? [\w'-]+){2,19}\.")
+_MARKS = {FALSE: "F", ONLY_THE_NAME: "N", INFORMATIVE: "I"}
 
 
-def lessons(corpus: Path, seed: int) -> list[Lesson]:
-    """Build the shuffled training set. Half of the methods see their project's comments."""
-    written: dict[str, list[Row]] = defaultdict(list)
-    for row in read_rows(shipped("models") / "data" / "summaries.jsonl.gz"):
-        written[row["project"]].append(row)
+def written_lessons(corpus: Path, seed: int) -> list[Lesson]:
+    """Build the first stage: sentences to imitate, and corrupted ones to reject."""
     chance = random.Random(seed)
-    found: list[Lesson] = []
-    for project in projects("adapter"):
-        found += _project_lessons(ParsedProject(project, corpus), written[project.name], chance)
-    chance.shuffle(found)
-    return found
+    rows = read_rows(shipped("models") / "data" / "summaries.jsonl.gz")
+    rows = [row | {"warm": chance.random() < 0.75} for row in rows]
+    return [
+        Lesson(subject, list(_written(row, subject, own, chance.choice(rows)["detailed"], chance)))
+        for row, subject, own in with_subjects(rows, corpus, "adapter")
+    ]
 
 
-def _project_lessons(
-    project: ParsedProject, written: list[Row], chance: random.Random
-) -> Iterator[Lesson]:
-    mined = {(e.path, e.line): e.summary for e in project.examples if _is_borne_out(e)}
-    for row in written:
-        own = mined.pop((row["path"], row["line"]), None)
-        sentences = {"brief": row.get("brief") or own, "detailed": row["detailed"]}
-        subject = project.subject(row["path"], row["line"], warm=chance.random() < 0.5)
-        yield Lesson(subject, {cue: text for cue, text in sentences.items() if text})
-    distinct = list({summary: place for place, summary in mined.items()}.items())
-    for summary, place in chance.sample(distinct, min(_MINED_PER_PROJECT, len(distinct))):
-        yield Lesson(project.subject(*place, warm=chance.random() < 0.5), {"brief": summary})
+def _written(
+    row: Row, subject: Subject, own: str, other: str, chance: random.Random
+) -> Iterator[Sentence]:
+    for variant in ("brief", "detailed"):
+        if variant in row:
+            yield Sentence(row[variant], variant, TRUE, imitate=True)
+    if is_close(subject) and _PLAIN_SENTENCE.fullmatch(own.replace("`", "")):
+        yield Sentence(own, "likewise", "", imitate=True)
+    variant = "brief" if "brief" in row and chance.random() < 0.25 else "detailed"
+    if false := corrupted(row[variant], subject, other, chance):
+        yield Sentence(false, variant, "F")
 
 
-def _is_borne_out(example: Example) -> bool:
-    """Accept a short sentence that says more than the name, in words that are all in the code."""
-    if not _PLAIN_SENTENCE.fullmatch(example.summary):
-        return False
-    verb, _, rest = example.summary.partition(" ")
-    name = example.name.rpartition(".")[2]
-    in_mood = verb.endswith("s") == (example.language == "java")
-    opens_well = stem(verb) in (*_FREE_WORDS, *map(stem, split(name)[:1]))
-    words = stems(rest) - _FREE_WORDS
-    grounded = words <= set(example.code_stems.split()) | stems(example.name)
-    return in_mood and opens_well and grounded and bool(words - stems(example.name))
+def judged_lessons(corpus: Path) -> list[Lesson]:
+    """Build the second stage: marks to predict, and the better sentences to prefer."""
+    rows = read_rows(shipped("models") / "data" / "judged.jsonl.gz")
+    return [
+        Lesson(subject, list(dict.fromkeys(map(_judged, row["candidates"]))))
+        for row, subject, _ in with_subjects(rows, corpus, "adapter")
+    ]
+
+
+def _judged(stored: Row) -> Sentence:
+    is_own, mark = stored["member"] == "model", _MARKS[stored["label"]]
+    variant = stored["variant"] if stored["variant"] in ("brief", "likewise") else "detailed"
+    is_wanted = mark == "I" if variant == "detailed" else mark != "F"
+    return Sentence(stored["text"], variant, mark, imitate=is_own and is_wanted)

@@ -14,6 +14,7 @@ from typing import Any
 
 from docgen.ensemble.ensemble import Ensemble
 from docgen.ensemble.records import Candidate, Subject
+from docgen.source.records import Method
 from docgen.training.corpus import projects
 from docgen.training.projects import ParsedProject
 
@@ -39,7 +40,7 @@ def sample(project: ParsedProject, size: int, seed: int) -> list[Row]:
     chance = random.Random(f"{project.project.name} {seed}")
     places = list(project.targets)
     chance.shuffle(places)
-    by_name = {project.methods[place].simple_name: place for place in places}
+    by_name = {_name_of(project.methods[place]): place for place in places}
     bare = [place for place in by_name.values() if not project.methods[place].doc]
     documented = [place for place in by_name.values() if project.methods[place].doc]
     chosen = chance.sample(bare, min(len(bare), size * 3 // 4))
@@ -48,6 +49,10 @@ def sample(project: ParsedProject, size: int, seed: int) -> list[Row]:
     return [
         {"project": name, "path": p, "line": n, "warm": chance.random() < 0.7} for p, n in chosen
     ]
+
+
+def _name_of(method: Method) -> str:
+    return method.name if method.kind == "constructor" else method.simple_name
 
 
 def with_candidates(rows: list[Row], subjects: list[Subject], ensemble: Ensemble) -> Iterator[Row]:
@@ -65,16 +70,17 @@ def candidate_of(stored: Row) -> Candidate:
     return Candidate(*(stored[name] for name in Candidate._fields))
 
 
-def with_subjects(rows: list[Row], corpus: Path, role: str) -> Iterator[tuple[Row, Subject]]:
-    """Look up each row's method in the corpus projects of a role."""
+def with_subjects(rows: list[Row], corpus: Path, role: str) -> Iterator[tuple[Row, Subject, str]]:
+    """Look up each row's method, and its own summary, in the corpus projects of a role."""
     by_project = defaultdict(list)
     for row in rows:
         by_project[row["project"]].append(row)
     for project in projects(role):
         if project.name in by_project:
             parsed = ParsedProject(project, corpus)
-            for row in by_project[project.name]:
-                yield row, parsed.subject(row["path"], row["line"], warm=row["warm"])
+            for row in sorted(by_project[project.name], key=lambda row: row["path"]):
+                place = row["path"], row["line"]
+                yield row, parsed.subject(*place, warm=row["warm"]), parsed.summaries.get(place, "")
 
 
 def sample_containers(project: ParsedProject, size: int, seed: int) -> list[Row]:

@@ -1,5 +1,6 @@
 """A corpus project, parsed and remembered as `annotate` would see it."""
 
+from functools import lru_cache
 from pathlib import Path
 
 from docgen.annotate.subjects import documented, example_of, subjects_of
@@ -32,6 +33,8 @@ class ParsedProject:
         self.outlines = {outline.path: outline for outline, _ in surveyed}
         self.methods = {(o.path, m.line): m for o in self.outlines.values() for m in o.methods}
         self.examples = [example for _, examples in surveyed for example in examples]
+        self.summaries = {(e.path, e.line): e.summary for e in self.examples}
+        self._parsed = lru_cache(1)(lambda path: parse(path, (self._root / path).read_bytes()))
         self.memory = Memory(self.examples)
 
     @property
@@ -42,7 +45,7 @@ class ParsedProject:
 
     def subject(self, path: str, line: int, *, warm: bool) -> Subject:
         """Return what is defined at a line (0 for the module); `warm` shows the other comments."""
-        source = parse(path, (self._root / path).read_bytes())
+        source = self._parsed(path)
         outline = source.outline
         defined: list[Target] = [*outline.methods, *outline.classes, Module(outline.module, 0)]
         target = next(target for target in defined if target.line == line)

@@ -17,9 +17,9 @@ _STRENGTH = 0.1  # scikit-learn's C; chosen by cross-validation over projects
 Case = tuple[dict[str, float], str]  # a candidate's signals, and its label
 
 
-def cases(labelled: Iterable[tuple[Row, Subject]]) -> Iterator[Case]:
+def cases(labelled: Iterable[tuple[Row, Subject, str]]) -> Iterator[Case]:
     """Yield each candidate as `standard` sees it and, without the model's, as `lite` does."""
-    for row, subject in labelled:
+    for row, subject, _ in labelled:
         cheap = [stored for stored in row["candidates"] if stored["member"] != "model"]
         for view in (row["candidates"], cheap)[: 1 + (cheap != row["candidates"])]:
             candidates = [candidate_of(stored) for stored in view]

@@ -1,102 +1,118 @@
-"""The language model member: a cautious and a detailed sentence from one reading of the code."""
+"""The language model member: it writes several sentences, and judges them and the others'."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from functools import cached_property
+from math import exp, log1p
 
-from docgen.ensemble.lm import store
-from docgen.ensemble.lm.cache import Continuation, GenerationCache, Prompt
-from docgen.ensemble.lm.prompt import CUES, END, prompt_ids
+from docgen.ensemble.lm import adapters, engines, store
+from docgen.ensemble.lm.cache import CachedEngine
+from docgen.ensemble.lm.prompt import CODE_TOKENS, MARKS, cue_ids, prompt_ids, sentence_ids
+from docgen.ensemble.lm.tasks import Continuation, Engine, Fork, Task, Tokens
 from docgen.ensemble.lm.vocabulary import Vocabulary
-from docgen.ensemble.loading import Progress
-from docgen.ensemble.records import Candidate, Subject
+from docgen.ensemble.loading import Options
+from docgen.ensemble.records import JUDGED_INFORMATIVE, JUDGED_TRUE, LAST_RESORT, Candidate, Subject
 
-if TYPE_CHECKING:
-    from docgen.ensemble.lm.runtime import Runtime
-
-LONGEST_SENTENCE = 28  # tokens
-
-_CACHE_POSITIONS = 5000  # a batch's rows times their length; 80 KB each for the 360M model
 _SENTENCE = re.compile(r"[A-Z][a-z-]+(?:,? [\w'/.+-]+)+\.", re.ASCII)
+_LONGEST_GIVEN = 56  # tokens
+
+Question = tuple[Candidate, Fork]  # a candidate whose text is still empty if it is to be written
 
 
 class LanguageModel:
-    """Decodes prompts of like length together."""
+    """Reads each method once, for all its sentences."""
 
-    def __init__(self, source: store.ModelSource, progress: Progress, *, reuse: bool) -> None:
-        """Download and prepare the model if need be. With `reuse`, earlier output is looked up."""
-        self._folder = store.prepared(source, progress)
-        self._vocabulary = Vocabulary(self._folder)
-        self._cache = GenerationCache(self._folder) if reuse else None
-        self._cues = [self._vocabulary.encode(cue) for cue in CUES.values()]
-        self._piece = cache(lambda token: self._vocabulary.decode([token]))
+    def __init__(self, source: store.ModelSource, options: Options) -> None:
+        """Download and prepare the model if need be. It is loaded when the cache first misses."""
+        self._source, self._options = source, options
+        self._format = adapters.format_of(source.adapter) if source.adapter else 1
+        self._vocabulary = Vocabulary(engines.prepare(source, options))
 
     @cached_property
-    def _runtime(self) -> "Runtime":
-        from docgen.ensemble.lm.runtime import Runtime
+    def _engine(self) -> Engine:
+        def load() -> Engine:
+            tokens = tokens_of(self._vocabulary, judges=self._format > 1)
+            return engines.engine(self._source, tokens, self._options)
 
-        return Runtime(self._folder)
+        return CachedEngine(store.digest(self._source), load) if self._options.reuse else load()
 
     def propose(self, subjects: Sequence[Subject]) -> list[list[Candidate]]:
-        """Return the well-formed sentences, and each without its last clause."""
-        prompts = [
-            () if s.is_container else tuple(prompt_ids(s, self._vocabulary)) for s in subjects
+        """Return the well-formed sentences for each subject."""
+        return self.review(subjects, [[] for _ in subjects])
+
+    def review(
+        self, subjects: Sequence[Subject], others: Sequence[Sequence[Candidate]]
+    ) -> list[list[Candidate]]:
+        """Return the other members' candidates with the model's opinion added, and its own."""
+        asked = list(map(self._questions, subjects, others))
+        limit = CODE_TOKENS[self._format]
+        tasks = [
+            Task(tuple(prompt_ids(s, self._vocabulary, limit)), tuple(f for _, f in questions))
+            for s, questions in zip(subjects, asked, strict=True)
+            if questions
         ]
-        wanted = [prompt for prompt in dict.fromkeys(prompts) if prompt]
-        written = self._cache.get(wanted) if self._cache else {}
-        for batch in _batches([prompt for prompt in wanted if prompt not in written]):
-            fresh = self._runtime.generate(batch, self._cues, self._ends, LONGEST_SENTENCE)
-            written |= (new := dict(zip(batch, fresh, strict=True)))
-            if self._cache:
-                self._cache.put(new)
+        answers = iter(self._engine.run(tasks))
         return [
-            [
-                c
-                for fork in zip(CUES, written.get(prompt, ()), strict=False)
-                for c in self._candidates(*fork)
-            ]
-            for prompt in prompts
+            self._merged(candidates, questions, next(answers) if questions else [])
+            for candidates, questions in zip(others, asked, strict=True)
         ]
 
-    def _ends(self, token: int) -> bool:
-        return END in self._piece(token) or not self._piece(token)
+    def _questions(self, subject: Subject, others: Sequence[Candidate]) -> list[Question]:
+        if subject.is_container:
+            return []
+        wanted = [("brief", 0), ("detailed", 0), *[("likewise", 0)] * (self._format > 1)]
+        wanted += [("sampled", seed + 1) for seed in range(self._source.samples)]
+        questions = [
+            (Candidate("", "model", variant, {}), Fork(cue, seed=seed))
+            for variant, seed in wanted
+            if (cue := cue_ids(variant, subject, self._vocabulary))
+        ]
+        for other in others if self._format > 1 else ():
+            given = sentence_ids(other.text, subject.language, self._vocabulary)
+            if other.variant != LAST_RESORT and len(given) <= _LONGEST_GIVEN:
+                cue = cue_ids("detailed", subject, self._vocabulary)
+                questions.append((other, Fork(cue, given)))
+        return questions
 
-    def _candidates(self, variant: str, written: Continuation) -> Iterator[Candidate]:
-        ids, scores = written.ids, written.log_probabilities
-        versions = [(variant, self._vocabulary.decode(ids), scores)] if self._ends(ids[-1]) else []
-        commas = [n for n, token in enumerate(ids) if n > 2 and self._piece(token) == ","]
-        if commas and re.match(
-            r", (or|[a-z]+ing|if|unless|with|then) ", self._vocabulary.decode(ids[commas[0] :])
-        ):
-            versions.append(
-                ("clipped", self._vocabulary.decode(ids[: commas[0]]) + ".", scores[: commas[0]])
-            )
-        for name, text, kept in versions:
-            if _SENTENCE.fullmatch(text.strip()):
-                yield Candidate(text.strip(), "model", name, _signals(kept))
+    def _merged(
+        self, others: Sequence[Candidate], questions: list[Question], answers: list[Continuation]
+    ) -> list[Candidate]:
+        judged, own = [], {}
+        for (candidate, fork), answer in zip(questions, answers, strict=True):
+            signals = {**candidate.signals, **signals_of(answer)}
+            if fork.given:
+                judged.append(candidate._replace(signals=signals))
+            elif text := sentence_of(answer, self._vocabulary):
+                own.setdefault(text, candidate._replace(text=text, signals=signals))
+        read = [candidate for candidate, fork in questions if fork.given]
+        return [*judged, *(other for other in others if other not in read), *own.values()]
 
 
-def _signals(scores: list[float]) -> dict[str, float]:
-    return {
+def tokens_of(vocabulary: Vocabulary, *, judges: bool) -> Tokens:
+    """Find the tokens that end a sentence, and those of the marks."""
+    marks = tuple(vocabulary.encode(mark)[0] for mark in MARKS) if judges else ()
+    return Tokens(vocabulary.line_ends(), marks)
+
+
+def sentence_of(written: Continuation, vocabulary: Vocabulary) -> str:
+    """Return what the model wrote, or "" if that is not a whole, plain sentence."""
+    text = vocabulary.decode(written.ids)
+    is_whole = "\n" in text or not vocabulary.decode(written.ids[-1:])
+    return text.strip() if is_whole and _SENTENCE.fullmatch(text.strip()) else ""
+
+
+def signals_of(answer: Continuation) -> dict[str, float]:
+    """Name what the model made of a sentence, for the verifier."""
+    scores = answer.log_probabilities
+    signals = {
         "mean log-probability": sum(scores) / len(scores),
         "summed log-probability": sum(scores) / 10,
         "lowest log-probability": min(scores),
         "first log-probability": scores[0],
         "unsure tokens": sum(score < -1.2 for score in scores) / 3,
     }
-
-
-def _batches(prompts: list[Prompt]) -> Iterator[list[Prompt]]:
-    """Group prompts, shortest first, so that each batch's keys and values fit the budget."""
-    batch: list[Prompt] = []
-    for prompt in sorted(prompts, key=len):
-        if (
-            batch
-            and (len(batch) + 1) * len(CUES) * (len(prompt) + LONGEST_SENTENCE) > _CACHE_POSITIONS
-        ):
-            yield batch
-            batch = []
-        batch.append(prompt)
-    if batch:
-        yield batch
+    if answer.marks:
+        false, name, informative = answer.marks
+        true = max(name, informative) + log1p(exp(-abs(name - informative)))
+        signals |= {JUDGED_TRUE: true - false, JUDGED_INFORMATIVE: informative - name}
+    return signals

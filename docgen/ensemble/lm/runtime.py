@@ -1,16 +1,16 @@
-"""Greedy decoding on ONNX Runtime: each prompt is read once, then all its forks run as a batch."""
+"""The default engine, on ONNX Runtime: each prompt is read once, and its forks run as a batch."""
 
 import json
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from docgen.ensemble.lm.cache import Continuation, Prompt
+from docgen.ensemble.lm.tasks import LONGEST_SENTENCE, Continuation, Fork, Task, Tokens, noise
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library loads; it is on by default
 
@@ -18,18 +18,25 @@ import onnxruntime
 
 Floats = NDArray[np.float32]
 
+_CACHE_POSITIONS = 5000  # a batch's rows times their length: 80 KB each for 360M, 390 KB for 1.7B
+
 
 @dataclass
 class _Row:
-    position: int
-    pending: list[int]  # the cue, and then the last token written
+    """A sentence that is being written."""
+
+    position: int  # of the next token to read
+    pending: list[int]  # the rest of the cue, and then the last token written
+    seed: int
     result: Continuation
 
 
 class Runtime:
     """A prepared model (see `graph.build`)."""
 
-    def __init__(self, folder: Path) -> None:
+    appetite = 48  # enough to group prompts by length; few enough to keep files finishing
+
+    def __init__(self, folder: Path, tokens: Tokens) -> None:
         """Load the model in a folder."""
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = _threads()
@@ -40,6 +47,7 @@ class Runtime:
         self._session = onnxruntime.InferenceSession(
             folder / "model.onnx", options, ["CPUExecutionProvider"]
         )
+        self._tokens = tokens
         self._embeddings = np.load(folder / "embeddings.npy", mmap_mode="r")
         layers, self._heads, self._head_size = json.loads(
             (folder / "shape.json").read_text("utf-8")
@@ -47,47 +55,76 @@ class Runtime:
         self._caches = [f"{part}{layer}" for layer in range(layers) for part in ("key", "value")]
         self._store: Floats = np.zeros(0, np.float32)
 
-    def generate(
-        self,
-        prompts: Sequence[Prompt],
-        cues: Sequence[list[int]],
-        ends: Callable[[int], bool],
-        limit: int,
-    ) -> list[list[Continuation]]:
-        """Continue every prompt after every cue, until a token that `ends` or `limit` tokens."""
-        room = max(map(len, prompts)) + max(map(len, cues)) + limit
-        cache = self._cache(len(prompts) * len(cues), room)
-        results = [[Continuation([], []) for _ in cues] for _ in prompts]
-        rows: list[_Row] = []
-        for prompt, continuations in zip(prompts, results, strict=True):
-            first, size = len(rows), len(prompt)
-            self._forward([list(prompt)], [size - 1], [], cache[:, first : first + 1])
-            for fork in range(first + 1, first + len(cues)):
-                cache[:, fork, :, :size] = cache[:, first, :, :size]
-            rows += [_Row(size, list(cue), c) for cue, c in zip(cues, continuations, strict=True)]
-        while rows:
-            self._step(rows, cache)
-            for index in reversed(range(len(rows))):
-                written = rows[index].result.ids
-                if written and (ends(written[-1]) or len(written) == limit):
-                    last = rows.pop()  # takes the finished row's place, so the batch shrinks
-                    if index < len(rows):
-                        rows[index], size = last, last.position
-                        cache[:, index, :, :size] = cache[:, len(rows), :, :size]
+    def run(self, tasks: Sequence[Task]) -> list[list[Continuation]]:
+        """Return the continuation of every fork of every task, in order."""
+        done: dict[Task, list[Continuation]] = {}
+        for batch in _batches(tasks):
+            cache = self._cache(sum(map(_rows_of, batch)), max(map(_room_of, batch)))
+            rows: list[_Row] = []
+            for task in batch:
+                done[task] = self._start(task, rows, cache)
+            while rows:
+                self._step(rows, cache)
+        return [done[task] for task in tasks]
+
+    def _start(self, task: Task, rows: list[_Row], cache: Floats) -> list[Continuation]:
+        """Read the prompt and the given sentences, and add a row for each sentence to write."""
+        first, size = len(rows), len(task.prompt)
+        own, unread = cache[:, first : first + 1], task.prompt
+        scored = {}
+        for fork in (fork for fork in task.forks if fork.given):  # each overwrites the one before
+            scored[fork], unread = self._score(fork, unread, size, own), ()
+        if unread:
+            self._forward([list(unread)], [size - 1], [], own)
+        results = [scored.get(fork) or Continuation([], [], []) for fork in task.forks]
+        for fork, result in zip(task.forks, results, strict=True):
+            if not fork.given:
+                if len(rows) > first:
+                    cache[:, len(rows), :, :size] = cache[:, first, :, :size]
+                lead = list(fork.cue[:-1]) if len(fork.cue) > 4 else []  # a long cue in one pass
+                if lead:
+                    self._forward([lead], [size + len(lead) - 1], [], cache[:, len(rows), None])
+                rows.append(_Row(size + len(lead), list(fork.cue[len(lead) :]), fork.seed, result))
         return results
 
+    def _score(self, fork: Fork, unread: tuple[int, ...], size: int, cache: Floats) -> Continuation:
+        ids = [*unread, *fork.cue, *fork.given]
+        keep = list(range(len(ids) - len(fork.given) - 1, len(ids)))
+        logits = self._forward([ids], [size + len(ids) - len(unread) - 1], keep, cache)[0]
+        scores = list(map(_log_probability, logits, fork.given))
+        return Continuation(list(fork.given), scores, self._marks(logits[-1]))
+
     def _step(self, rows: list[_Row], cache: Floats) -> None:
+        """Read one token in every row. The last row takes a finished one's place."""
         ids = [[row.pending.pop(0)] for row in rows]
         logits = self._forward(ids, [row.position for row in rows], [0], cache[:, : len(rows)])
-        for row, scores in zip(rows, logits[:, 0], strict=True):
+        for index in reversed(range(len(rows))):
+            row = rows[index]
             row.position += 1
-            if not row.pending:
-                best = int(scores.argmax())
-                row.pending.append(best)
-                row.result.ids.append(best)
-                row.result.log_probabilities.append(
-                    -float(np.log(np.exp(scores - scores[best]).sum()))
-                )
+            if not row.pending and self._advance(row, logits[index, 0]):
+                last = rows.pop()
+                if index < len(rows):
+                    rows[index], size = last, last.position
+                    cache[:, index, :, :size] = cache[:, len(rows), :, :size]
+
+    def _advance(self, row: _Row, logits: Floats) -> bool:
+        """Write a token or, after the last one, take the marks. Tell whether the row is done."""
+        ids, scores, marks = row.result
+        if self._is_complete(ids):
+            marks += self._marks(logits)
+            return True
+        drawn = logits + noise(row.seed, len(logits))[len(ids)] if row.seed else logits
+        ids.append(int(drawn.argmax()))
+        scores.append(_log_probability(logits, ids[-1]))
+        row.pending.append(ids[-1])
+        return self._is_complete(ids) and not self._tokens.marks
+
+    def _is_complete(self, ids: list[int]) -> bool:
+        return bool(ids) and (ids[-1] in self._tokens.ends or len(ids) == LONGEST_SENTENCE)
+
+    def _marks(self, logits: Floats) -> list[float]:
+        among = logits[list(self._tokens.marks)]
+        return [_log_probability(among, index) for index in range(len(among))]
 
     def _cache(self, rows: int, room: int) -> Floats:
         """Return reused memory for keys and values: [layers * 2, rows, heads, room, head size]."""
@@ -117,6 +154,32 @@ class Runtime:
         self._session.run_with_iobinding(binding)
         logits: Floats = binding.get_outputs()[0].numpy()
         return logits
+
+
+def _log_probability(logits: Floats, token: int) -> float:
+    shifted = logits - logits.max()
+    return float(shifted[token] - np.log(np.exp(shifted).sum()))
+
+
+def _rows_of(task: Task) -> int:
+    return max(1, sum(not fork.given for fork in task.forks))
+
+
+def _room_of(task: Task) -> int:
+    sizes = (len(fork.cue) + (len(fork.given) or LONGEST_SENTENCE) for fork in task.forks)
+    return len(task.prompt) + max(sizes, default=0)
+
+
+def _batches(tasks: Sequence[Task]) -> Iterator[list[Task]]:
+    """Group tasks, shortest first, so that each batch's keys and values fit the budget."""
+    batch: list[Task] = []
+    for task in sorted(dict.fromkeys(tasks), key=_room_of):
+        if batch and sum(map(_rows_of, [*batch, task])) * _room_of(task) > _CACHE_POSITIONS:
+            yield batch
+            batch = []
+        batch.append(task)
+    if batch:
+        yield batch
 
 
 def _threads() -> int:

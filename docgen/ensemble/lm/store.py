@@ -25,6 +25,7 @@ class ModelSource(NamedTuple):
     model: str
     revision: str = "main"
     adapter: Path | None = None
+    samples: int = 0  # detailed sentences drawn at random, besides the likeliest
 
 
 def checkpoint(source: ModelSource, progress: Progress) -> Path:
@@ -58,7 +59,7 @@ def checkpoint(source: ModelSource, progress: Progress) -> Path:
 
 def prepared(source: ModelSource, progress: Progress) -> Path:
     """Return the folder that `Runtime` loads, downloading and building the model if need be."""
-    folder = cache_dir() / "models" / f"{Path(source.model).name}-{_digest(source)}"
+    folder = cache_dir() / "models" / f"{Path(source.model).name}-{digest(source)}"
     if not _is_whole(folder):
         from docgen.ensemble.lm import graph
 
@@ -92,7 +93,8 @@ def _is_whole(folder: Path) -> bool:
         return False
 
 
-def _digest(source: ModelSource) -> str:
+def digest(source: ModelSource) -> str:
+    """Return a name that changes whenever the model's weights do."""
     digest = hashlib.sha256(_GRAPH_VERSION + f"{source.model}@{source.revision}".encode())
     if Path(source.model).is_absolute():
         digest.update(str(Path(source.model, "model.safetensors").stat().st_mtime_ns).encode())

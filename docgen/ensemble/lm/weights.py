@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 
+from docgen.ensemble.lm import adapters
 from docgen.errors import DocgenError
 
 BLOCK = 64  # the model's width must be a multiple of it
@@ -24,12 +25,9 @@ class Weights:
     """Reads one tensor at a time, as float32."""
 
     def __init__(self, checkpoint: Path, adapter: Path | None, width: int) -> None:
-        """Open the checkpoint in a folder, and a LoRA adapter whose scale is 1."""
+        """Open the checkpoint in a folder, and a LoRA adapter."""
         self._checkpoint = checkpoint / "model.safetensors"
-        self._lora: dict[str, Array] = {}
-        if adapter:
-            with safe_open(adapter, "numpy") as file:
-                self._lora = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        self._deltas = adapters.read(adapter).deltas if adapter else {}
         self._signs = np.random.RandomState(0).choice([-1, 1], width).astype(np.float32)
         self._factors = _hartley(width // BLOCK), _hartley(BLOCK)
 
@@ -60,11 +58,11 @@ class Weights:
         # Opened anew each time, so that the pages of earlier tensors leave the process.
         with safe_open(self._checkpoint, "numpy") as file:
             weight: Array = file.get_tensor(f"{module}.weight").astype(np.float32)
-        if (down := self._lora.get(f"{module}.lora_A.weight")) is not None:
-            up = self._lora[f"{module}.lora_B.weight"]
+        if module in self._deltas:
+            up, down = self._deltas[module]
             if (len(up), down.shape[1]) != weight.shape:
                 raise DocgenError("the preset's adapter was trained for another model")
-            weight += up.astype(np.float32) @ down.astype(np.float32)
+            weight += up @ down
         return weight
 
 
