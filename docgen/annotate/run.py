@@ -9,7 +9,7 @@ from docgen.annotate.patch import patch
 from docgen.annotate.plan import Job, Plan, Request, make_plan
 from docgen.annotate.report import Report, Skipped, Written
 from docgen.ensemble.ensemble import Ensemble
-from docgen.ensemble.loading import Options, Progress
+from docgen.ensemble.loading import Options
 from docgen.ensemble.presets import Preset
 from docgen.errors import FileProblem
 from docgen.source.languages import parse
@@ -45,23 +45,22 @@ class Run(NamedTuple):
 
     workspace: Workspace
     preset: Preset
-    reuse: bool
+    options: Options
     report: Report
-    progress: Progress
     take_patch: Callable[[bytes], None] | None  # if given, no file is written
 
     def annotate(self, request: Request) -> None:
         """Document what was asked for, finishing one file after another."""
-        plan = make_plan(self.workspace, request, self.report, self.progress)
+        plan = make_plan(self.workspace, request, self.report, self.options.progress)
         total, done = sum(len(job.targets) for job in plan.jobs), 0
         if not total:
             return
-        ensemble = Ensemble(self.preset, Options(self.progress, self.reuse))
+        ensemble = Ensemble(self.preset, self.options)
 
         def advance(count: int) -> None:
             nonlocal done
             done += count
-            self.progress("Writing comments", done, total)
+            self.options.progress("Writing comments", done, total)
 
         advance(0)
         if not self.preset.is_light:  # models use every core, and want batches that span files

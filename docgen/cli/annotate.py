@@ -16,11 +16,13 @@ from docgen.annotate.run import Run
 from docgen.cli.output import FAILED, INTERRUPTED, OK, counted, option_type, printable, tell
 from docgen.cli.progress import progress
 from docgen.ensemble import presets
+from docgen.ensemble.loading import Options
 from docgen.errors import DocgenError
 from docgen.workspace.kinds import language_of
 from docgen.workspace.walk import Workspace
 
 _PATH_AND_LINE = re.compile(r"(.+?):(\d+)(?::\d+)?:?")
+_DEVICES = "auto, cpu, cuda, cuda:N, mps or torch-cpu"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,13 +42,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--style", choices=settings.STYLES, help="of docstrings (default: follow the repository)")
     add("--visibility", type=option_type(convert["visibility"]), metavar="LEVEL",
         help="the narrowest: public, protected, package (default), private")  # fmt: skip
-    add("--device", choices=("auto", "cpu"), default="auto", help="where the model runs")
+    add("--device", type=option_type(_device), default="auto", metavar="NAME",
+        help=f"where the model runs: {_DEVICES}")  # fmt: skip
+    add("--ray", metavar="ADDRESS", help="generate on this Ray cluster (the ray extra)")
     add("--no-cache", action="store_true", help="generate anew what an earlier run stored")
     add("--format", choices=("text", "json"), default="text", help="of the report")
     add(
         "-v", "--verbose", action="store_true", help="list every method, and why it was passed over"
     )
     add("-q", "--quiet", action="store_true", help="print only the patch, JSON and problems")
+
+
+def _device(value: object) -> str:
+    if not re.fullmatch(r"auto|cpu|cuda(:\d+)?|mps|torch-cpu", name := str(value).lower()):
+        raise ValueError(_DEVICES)
+    return name
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -59,9 +69,8 @@ def run(arguments: argparse.Namespace) -> int:
     try:
         with progress(quiet=arguments.quiet) as show:
             take_patch = patches.append if arguments.diff else None
-            Run(workspace, preset, not arguments.no_cache, report, show, take_patch).annotate(
-                request
-            )
+            options = Options(show, not arguments.no_cache, arguments.device, arguments.ray)
+            Run(workspace, preset, options, report, take_patch).annotate(request)
     except KeyboardInterrupt:
         tell("docgen: interrupted. Finished files are kept; run again for the rest.")
         status = INTERRUPTED
