@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from docgen.cli import model_dataset
+from docgen.cli import model_dataset, model_evaluate, model_explain, model_train
 from docgen.cli.output import OK, tell
 from docgen.cli.progress import progress
 from docgen.ensemble import presets
@@ -11,9 +11,12 @@ from docgen.ensemble.lm import store
 from docgen.ensemble.loading import Progress, needing
 from docgen.resources import cache_dir, shipped
 
-# Each module has `configure(parser)` and `run(arguments)`, and imports what is heavy late.
+# Each module has `configure(parser)` and `run(arguments)`. None imports torch until it must.
 _ACTIONS = {
     "dataset": (model_dataset, "build a data set from repositories or published files"),
+    "train": (model_train, "train a member, or tune the adapter (the torch extra)"),
+    "evaluate": (model_evaluate, "score summaries against the developers' own"),
+    "explain": (model_explain, "show a method's candidates, votes and attention map"),
 }
 
 

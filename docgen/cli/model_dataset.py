@@ -6,6 +6,8 @@ from pathlib import Path
 from docgen.cli.model_options import positive
 from docgen.cli.output import counted, printable
 from docgen.cli.progress import progress
+from docgen.training.dataset import build
+from docgen.training.dataset_sources import Source
 from docgen.training.rows import SPLITS, split_file, write_split
 
 
@@ -14,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     parser.epilog = "example: docgen model dataset ~/src/* --output data"
     add("sources", nargs="*", type=Path, metavar="SOURCE",
-        help="repositories, or CodeSearchNet, CodeXGLUE or TL-CodeSum files (default: .)")  # fmt: skip
+        help="repositories (default: .), or CodeSearchNet or TL-CodeSum files")  # fmt: skip
     add("--output", type=Path, required=True, metavar="DIR", help="gets a file for each split")
     for split in SPLITS:
         add(f"--{split}", nargs="+", action="extend", default=[], type=Path, metavar="SOURCE",
@@ -26,9 +28,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Build and save the data set, and say what is in it."""
-    from docgen.training.dataset import build
-    from docgen.training.dataset_sources import Source
-
     sources = [Source(path, split) for split in SPLITS for path in getattr(arguments, split)]
     sources += map(Source, arguments.sources or ([] if sources else [Path()]))
     caps = dict.fromkeys(SPLITS, arguments.max_held_out) | {"train": arguments.max_train}

@@ -27,26 +27,34 @@ def split_file(folder: Path, split: str) -> Path:
     return folder / f"{split}.jsonl.gz"
 
 
-def read_split(folder: Path, split: str) -> list[Row]:
-    """Return the rows of "train", "valid" or "test"."""
+def check_split(folder: Path, split: str) -> Path:
+    """Return the file of a split, which must be there."""
     file = split_file(folder, split)
     if not file.is_file():
-        raise DocgenError(
-            f"{folder} has no {file.name}: make a data set with `docgen model dataset`"
-        )
+        raise DocgenError(f"{folder} has no {file.name}: make one with `docgen model dataset`")
+    return file
+
+
+def read_split(folder: Path, split: str) -> list[Row]:
+    """Return the rows of "train", "valid" or "test"."""
     return [
         Row(*(text_field(record, field, place) for field in Row._fields))
-        for place, record in records(file)
+        for place, record in records(check_split(folder, split))
     ]
 
 
 def write_split(folder: Path, split: str, rows: Iterable[Row]) -> None:
-    """Save a split in one step. The same rows give the same bytes."""
+    """Save a split."""
     folder.mkdir(parents=True, exist_ok=True)
-    text = "".join(json.dumps(row._asdict()) + "\n" for row in rows)
-    partial = folder / f".{split}.partial"
-    partial.write_bytes(gzip.compress(text.encode(), mtime=0))
-    partial.replace(split_file(folder, split))
+    write_records(split_file(folder, split), (row._asdict() for row in rows))
+
+
+def write_records(file: Path, objects: Iterable[dict[str, Any]]) -> None:
+    """Replace a JSON Lines file in one step. The same objects give the same bytes."""
+    data = "".join(json.dumps(record) + "\n" for record in objects).encode()
+    partial = file.with_name(f".{file.name}.partial")
+    partial.write_bytes(gzip.compress(data, mtime=0) if file.suffix.lower() == ".gz" else data)
+    partial.replace(file)
 
 
 def lines(file: Path) -> Iterator[tuple[str, str]]:

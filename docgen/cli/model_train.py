@@ -1,0 +1,68 @@
+"""`docgen model train`."""
+
+import argparse
+from importlib import import_module
+from pathlib import Path
+
+from docgen.cli.model_options import add_device, positive
+from docgen.cli.output import printable, tell
+from docgen.cli.progress import progress
+from docgen.ensemble.loading import needing
+from docgen.training.rows import check_split
+
+# Each takes the data set, the output folder, the schedule, the `--set` pairs and the progress.
+_TRAINERS = {
+    "graph": ("stacked", "train_graph"),
+    "hub": ("stacked", "train_hub"),
+    "fusion": ("stacked", "train_fusion"),
+    "lamner": ("lamner", "train"),
+    "adapter": ("adapter", "tune"),
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Declare the options."""
+    add, length = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
+    parser.epilog = "example: docgen model train lamner data --minutes 120"
+    add("system", choices=_TRAINERS, help="what to train")
+    add("data", type=Path, metavar="DATA", help="a folder that `docgen model dataset` made")
+    add("--output", type=Path, metavar="DIR", help="(default: the cache, where presets look)")
+    length("--epochs", type=positive(float), metavar="N", help="passes over the training rows")
+    length("--minutes", type=positive(float), metavar="N", help="train for this long instead")
+    add("--batch", type=positive(int), metavar="N", help="examples in a step")
+    add("--learning-rate", type=positive(float), metavar="X", help="at its peak")
+    add("--seed", type=int, default=0, metavar="N", help="of the weights and the order")
+    add_device(parser)
+    add("--set", type=_pair, action="append", default=[], metavar="KEY=VALUE",
+        help="a system's own option, such as base=NAME; may be repeated")  # fmt: skip
+
+
+def run(arguments: argparse.Namespace) -> None:
+    """Train, and say where the result is."""
+    module, function = _TRAINERS[arguments.system]
+    with needing("torch"):
+        from docgen.ensemble.networks import choose_device, trained
+        from docgen.training.loop import Schedule
+
+        check_split(arguments.data, "valid" if arguments.system == "fusion" else "train")
+        choose_device(arguments.device)
+        schedule = Schedule(*(getattr(arguments, field) for field in Schedule._fields))
+        output = arguments.output or trained(arguments.system)
+        output.mkdir(parents=True, exist_ok=True)
+        trainer = getattr(import_module(f"docgen.training.{module}"), function)
+        try:
+            with progress() as show:
+                trainer(arguments.data, output, schedule, dict(arguments.set), show)
+        except KeyboardInterrupt:
+            tell("The same command goes on from where this one stopped.")
+            raise
+    print(printable(f"Saved in {output}"))
+    for preset in sorted(output.glob("*.toml")):
+        print(printable(f"Use it with: docgen annotate --ensemble {preset}"))
+
+
+def _pair(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not (key and equals):
+        raise argparse.ArgumentTypeError("must be KEY=VALUE")
+    return key, value
