@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 TORCH_ON_CPU = "torch-cpu"  # a device name: the accelerators' engine, without an accelerator
 # The tasks in a call that keep an engine busy. More would only delay the first finished file.
-APPETITES = {"cpu": 48, "mps": 256, "cuda": 4096, "ray": 8192}
+APPETITES = {"cpu": 48, "mps": 256, "cuda": 4096}
 
 # NVIDIA's driver on Linux, any under WSL, and AMD's, which torch also calls `cuda`.
 _DRIVERS = "/dev/nvidiactl", "/dev/dxg", "/dev/kfd"
@@ -27,8 +27,8 @@ def engine(source: ModelSource, tokens: Tokens, options: Options) -> Engine:
     """Load a model where the options ask for it."""
     if options.ray:
         with needing("ray"):
-            from docgen.ensemble.lm.cluster import Cluster
-        return Cluster(source, tokens, options)
+            from docgen.ensemble.lm import cluster
+        return cluster.Cluster(source, tokens, options)
     if device := _torch_device(options.device):
         from docgen.ensemble.lm.gpu.engine import TorchEngine
 
@@ -50,9 +50,13 @@ def prepare(source: ModelSource, options: Options) -> Path:
 
 
 def appetite(options: Options) -> int:
-    """Return how many tasks to gather for a call, without loading anything."""
+    """Return how many tasks to gather for a call, without loading a model."""
+    if options.ray:
+        with needing("ray"):
+            from docgen.ensemble.lm import cluster
+        return cluster.appetite(options)
     kind = _likely_accelerator() if options.device == "auto" else options.device.partition(":")[0]
-    return APPETITES.get("ray" if options.ray else kind, APPETITES["cpu"])
+    return APPETITES.get(kind, APPETITES["cpu"])
 
 
 def _torch_device(name: str) -> "torch.device | None":
