@@ -2,12 +2,13 @@
 
 import pytest
 from helpers import subject
-from tiny_model import write_checkpoint
+from tiny_model import write_checkpoint, write_preset
 
 pytest.importorskip("peft")
 
 from transformers import AutoModelForCausalLM
 
+from docgen.ensemble import presets
 from docgen.ensemble.lm import adapters
 from docgen.ensemble.lm.member import LanguageModel
 from docgen.ensemble.lm.store import ModelSource
@@ -15,10 +16,11 @@ from docgen.ensemble.lm.vocabulary import Vocabulary
 from docgen.ensemble.loading import Options, silent
 from docgen.ensemble.records import JUDGED_INFORMATIVE, JUDGED_TRUE, Candidate
 from docgen.ensemble.verifier import Verifier
-from docgen.training import adapter, verifier
+from docgen.training import adapter, tuning, verifier
 from docgen.training.adapter_loss import loss_of
 from docgen.training.lessons import Lesson, Sentence, pack
 from docgen.training.loop import Schedule
+from docgen.training.rows import Row, write_split
 
 
 def lesson(code, brief, detailed, false):
@@ -97,6 +99,25 @@ def test_training_can_go_on_from_an_adapter(checkpoint, tmp_path):
         assert abs(up).max() > 0.01
         assert after[name][0] == pytest.approx(up, abs=1e-5)
         assert after[name][1] == pytest.approx(down, abs=1e-5)
+
+
+def test_tuning_imitates_only_the_comments_that_are_judged_true(checkpoint, tmp_path, monkeypatch):
+    taught = train(checkpoint, tmp_path / "adapter.safetensors", 150)
+    preset = write_preset(tmp_path / "base.toml", checkpoint, taught)
+    comments = ["Add it up.", "Drop it.", "Add" + " it" * 40 + "."]
+    write_split(
+        tmp_path, "train", [Row("python", "p", "add", "def add(a): pass", c) for c in comments]
+    )
+    lessons, real = [], adapter.train
+    monkeypatch.setattr(adapter, "train", lambda *a: lessons.extend(a[1]) or real(*a))
+    (tmp_path / "out").mkdir()
+    tuning.tune(tmp_path, tmp_path / "out", Schedule(), {"ensemble": str(preset)}, silent)
+    imitated = [bytes(b.ids) for x in lessons for b in x.branches if b.imitate]
+    assert imitated == [b" Add it up.\n"]
+    (tuned,) = presets.load("out/tuned.toml", tmp_path).language_models
+    assert tuned.adapter.read_bytes() != taught.read_bytes()
+    proposed = LanguageModel(tuned, Options()).propose([LESSONS[0].subject])[0]
+    assert proposed[1].text == "Add it up."
 
 
 def test_a_fitted_verifier_prefers_what_was_labelled_true(tmp_path):

@@ -12,7 +12,7 @@ from docgen.comments.words import FUNCTION_WORDS, overlap, split, stem, stems
 from docgen.ensemble.english.lexicon import VERBS, VERBS_OR_NOUNS
 from docgen.ensemble.english.results import gives_result, gives_truth, may_give_null
 from docgen.ensemble.english.wording import in_mood, mood_of, spelled_out
-from docgen.ensemble.records import Candidate, Subject
+from docgen.ensemble.records import JUDGED_INFORMATIVE, JUDGED_TRUE, Candidate, Subject
 
 _NEEDS_NO_GROUND = stems(
     "return get set create new initialize value none null true false not no all each"
@@ -54,7 +54,35 @@ class Evidence:
         shared |= self._agreement(candidate)
         own = {**shared, **candidate.signals, candidate.variant: 1.0}
         named = shared | {f"{candidate.member}: {name}": value for name, value in own.items()}
+        named |= self._judgement(candidate)
         return {name: float(value) for name, value in named.items() if value}
+
+    def _judgement(self, candidate: Candidate) -> dict[str, float]:
+        """Add what a judging model made of the candidate, and of the others for the method."""
+        if JUDGED_TRUE not in candidate.signals:
+            return {}
+        true, words = candidate.signals[JUDGED_TRUE], stems(candidate.text)
+        others = [
+            (overlap(words, theirs), chance_of(other.signals[JUDGED_TRUE]))
+            for other, theirs in self._visible(candidate)
+            if JUDGED_TRUE in other.signals
+        ]
+        return {
+            JUDGED_TRUE: true,
+            JUDGED_INFORMATIVE: candidate.signals[JUDGED_INFORMATIVE],
+            "judged very true": max(true - 2, 0),
+            "judged chance": chance_of(true),
+            "others judged true": sum(chance - 0.5 for _, chance in others) / (len(others) or 1),
+            "like one judged false": max((alike * (1 - p) for alike, p in others), default=0),
+            "like one judged true": max((alike * p for alike, p in others), default=0),
+        }
+
+    def _visible(self, candidate: Candidate) -> list[tuple[Candidate, set[str]]]:
+        return [
+            (other, words)
+            for other, words in self._candidates
+            if other is not candidate and (candidate.is_borrowed or not other.is_borrowed)
+        ]
 
     def _grounding(self, text: str, context: set[str]) -> dict[str, float]:
         verb, _, rest = text.partition(" ")
@@ -107,16 +135,20 @@ class Evidence:
         words = stems(candidate.text) - _NEEDS_NO_GROUND
         verb = stem(candidate.text.partition(" ")[0])
         found: dict[str, float] = {}
-        for other, theirs in self._candidates:
-            if other is not candidate and (candidate.is_borrowed or not other.is_borrowed):
-                source = other.variant if other.member == "model" else other.member
-                found[f"{source} is there"] = 1
-                found[f"words shared with {source}"] = overlap(words, theirs)
-                found[f"said by {source} too"] = len(words & theirs) / (len(words) or 1)
-                found[f"same verb as {source}"] = verb == stem(other.text.partition(" ")[0])
-                if other.member == "model":
-                    found[f"{source}'s log-probability"] = other.signals["mean log-probability"]
+        for other, theirs in self._visible(candidate):
+            source = other.variant if other.member == "model" else other.member
+            found[f"{source} is there"] = 1
+            found[f"words shared with {source}"] = overlap(words, theirs)
+            found[f"said by {source} too"] = len(words & theirs) / (len(words) or 1)
+            found[f"same verb as {source}"] = verb == stem(other.text.partition(" ")[0])
+            if other.member == "model":
+                found[f"{source}'s log-probability"] = other.signals["mean log-probability"]
         return found
+
+
+def chance_of(log_odds: float) -> float:
+    """Turn log-odds into a probability, without overflow."""
+    return 0.5 + math.tanh(log_odds / 2) / 2
 
 
 def _is_reordered(name: tuple[str, ...], text: str) -> bool:

@@ -1,13 +1,12 @@
-"""Two logistic models over the signals: is a candidate true, and does it say more than the name?"""
+"""Logistic models over the signals: is a candidate true, and does it say more than the name?"""
 
 import json
-import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from docgen.ensemble.records import LAST_RESORT, Candidate, Subject
-from docgen.ensemble.signals import Evidence
+from docgen.ensemble.records import JUDGED_TRUE, LAST_RESORT, Candidate, Subject
+from docgen.ensemble.signals import Evidence, chance_of
 from docgen.errors import DocgenError
 
 FORMAT = 1
@@ -55,11 +54,23 @@ def writable(
     return sure if not threshold or not all(v.candidate.is_borrowed for v in sure) else []
 
 
-class Verifier(NamedTuple):
+class Weights(NamedTuple):
     """The weight of each signal; one that a table lacks counts for nothing."""
 
     true: Mapping[str, float]
     informative: Mapping[str, float]
+
+    def rate(self, candidate: Candidate, signals: Mapping[str, float]) -> Verdict:
+        """Apply both tables."""
+        scores = (t[BIAS] + sum(t.get(k, 0.0) * v for k, v in signals.items()) for t in self)
+        return Verdict(candidate, *map(chance_of, scores))
+
+
+class Verifier(NamedTuple):
+    """Weights for a candidate that a judging model has read, and for one that none has."""
+
+    plain: Weights
+    judged: Weights
 
     @classmethod
     def load(cls, file: Path) -> "Verifier":
@@ -68,22 +79,16 @@ class Verifier(NamedTuple):
             stored = json.loads(file.read_text("utf-8-sig"))
             if stored["format"] != FORMAT:
                 raise DocgenError(f"{file} is from a newer docgen; upgrade docgen")
-            return cls(stored["true"], stored["informative"])
+            parts = stored, stored.get("judged", stored)
+            return cls(*(Weights(part["true"], part["informative"]) for part in parts))
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise DocgenError(f"cannot read the verifier {file}: {error}") from error
 
     def judge(self, subject: Subject, candidates: Sequence[Candidate]) -> list[Verdict]:
         """Rate all the candidates for a subject, the one most worth writing first."""
         evidence = Evidence(subject, candidates)
-        verdicts = []
-        for candidate in candidates:
-            signals = evidence.signals(candidate)
-            verdicts.append(
-                Verdict(candidate, _chance(self.true, signals), _chance(self.informative, signals))
-            )
+        verdicts = [
+            (self.judged if JUDGED_TRUE in c.signals else self.plain).rate(c, evidence.signals(c))
+            for c in candidates
+        ]
         return sorted(verdicts, key=lambda verdict: -verdict.worth)
-
-
-def _chance(weights: Mapping[str, float], signals: Mapping[str, float]) -> float:
-    score = weights[BIAS] + sum(weights.get(name, 0.0) * value for name, value in signals.items())
-    return 0.5 + math.tanh(score / 2) / 2

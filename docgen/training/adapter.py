@@ -9,6 +9,7 @@ import torch
 from peft import LoraConfig, get_peft_model
 from peft.helpers import disable_input_dtype_casting
 from peft.tuners.lora import LoraLayer
+from torch.utils.checkpoint import checkpoint
 from transformers import AutoModelForCausalLM
 
 from docgen.ensemble.lm import adapters
@@ -21,6 +22,7 @@ from docgen.training.loop import Fitted, Schedule, fit
 
 _PROJECTIONS = ["q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj"]
 _RANK = 8
+_TOKENS_KEPT = 10_000  # 3 MB each for the 1.7B model; a larger batch is computed twice instead
 
 
 def train(
@@ -37,10 +39,10 @@ def train(
     """
     torch.manual_seed(schedule.seed)
     model = _with_lora(base, adapters.read(start) if start else None)
-    loss = partial(loss_of, model, tokens_of(Vocabulary(base), judges=True).marks)
+    loss = partial(_loss, model, tokens_of(Vocabulary(base), judges=True).marks)
     state = output.with_suffix(".state")
     with disable_input_dtype_casting(model):  # autocast sees to it, with one copy less
-        fitted = fit(model, lessons, partial(_mixed, loss, model), schedule, state, progress, _size)
+        fitted = fit(model, lessons, loss, schedule, state, progress, _size)
     deltas = {
         name: (_array(layer.lora_B), _array(layer.lora_A)) for name, layer in _layers(model).items()
     }
@@ -48,9 +50,13 @@ def train(
     return fitted
 
 
-def _mixed(loss: Any, model: Any, batch: list[Packed]) -> Any:
+def _loss(model: Any, marks: Sequence[int], batch: list[Packed]) -> torch.Tensor:
+    is_large = len(batch) * max(map(_size, batch)) > _TOKENS_KEPT
+    for layer in model.get_decoder().layers:
+        plain = partial(type(layer).forward, layer)
+        layer.forward = partial(checkpoint, plain, use_reentrant=False) if is_large else plain
     with torch.autocast(model.device.type, torch.bfloat16):
-        return loss(batch)
+        return loss_of(model, marks, batch)
 
 
 def _size(packed: Packed) -> int:

@@ -12,7 +12,7 @@ _PAIRS = (
     "first last|before after|start end|minimum maximum|smallest largest|upper lower|left right|"
     "true false|True False|with without|ascending descending|input output|source target|"
     "enabled disabled|present absent|empty non-empty|next previous|parent child|keys values|"
-    "local remote|any every|including excluding|less greater|leading trailing|oldest newest|"
+    "local remote|including excluding|less greater|leading trailing|oldest newest|"
     "adding removing|Add Remove|Adds Removes|Open Close|Opens Closes|Read Write|Reads Writes|"
     "Encode Decode|Encodes Decodes|Start Stop|Starts Stops|Enable Disable|Enables Disables|"
     "if unless|prefix suffix|absolute relative|seconds milliseconds|request response"

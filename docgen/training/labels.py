@@ -12,7 +12,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from docgen.ensemble.ensemble import Ensemble
 from docgen.ensemble.records import Candidate, Subject
 from docgen.source.records import Method
 from docgen.training.corpus import projects
@@ -55,19 +54,14 @@ def _name_of(method: Method) -> str:
     return method.name if method.kind == "constructor" else method.simple_name
 
 
-def with_candidates(rows: list[Row], subjects: list[Subject], ensemble: Ensemble) -> Iterator[Row]:
-    """Add what the ensemble's members propose to each row."""
-    for row, candidates in zip(rows, ensemble.candidates(subjects), strict=True):
-        stored = [
-            c._asdict() | {"signals": {k: round(v, 3) for k, v in c.signals.items()}}
-            for c in candidates
-        ]
-        yield row | {"candidates": stored}
+def stored(candidate: Candidate) -> Row:
+    """Return a candidate as a row holds it."""
+    return candidate._asdict() | {"signals": {k: round(v, 3) for k, v in candidate.signals.items()}}
 
 
-def candidate_of(stored: Row) -> Candidate:
+def candidate_of(row: Row) -> Candidate:
     """Return a stored candidate without its label."""
-    return Candidate(*(stored[name] for name in Candidate._fields))
+    return Candidate(*(row[name] for name in Candidate._fields))
 
 
 def with_subjects(rows: list[Row], corpus: Path, role: str) -> Iterator[tuple[Row, Subject, str]]:

@@ -1,6 +1,7 @@
 """Fit the verifier to labelled candidates. Needs scikit-learn, from the `torch` extra."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -9,35 +10,57 @@ from sklearn.linear_model import LogisticRegression
 
 from docgen.ensemble.records import Subject
 from docgen.ensemble.signals import Evidence
-from docgen.ensemble.verifier import BIAS, FORMAT, Verifier
+from docgen.ensemble.verifier import BIAS, FORMAT, Verifier, Weights
 from docgen.training.labels import FALSE, INFORMATIVE, Row, candidate_of
 
-_STRENGTH = 0.1  # scikit-learn's C; chosen by cross-validation over projects
+# scikit-learn's C, chosen by cross-validation over projects. Little is left to learn from the other
+# signals once a model has judged, and the judgement itself is held back least.
+_STRENGTHS = {"plain": 0.1, "judged": 0.01}
+_FREEDOM_OF_THE_JUDGEMENT = 5
+_OF_A_MODEL = re.compile("judged|log-probability|unsure tokens")  # among signals
 
 Case = tuple[dict[str, float], str]  # a candidate's signals, and its label
 
 
 def cases(labelled: Iterable[tuple[Row, Subject, str]]) -> Iterator[Case]:
-    """Yield each candidate as `standard` sees it and, without the model's, as `lite` does."""
+    """Yield each candidate as its ensemble saw it and, without a model's, as `lite` does."""
+    seen = set()
     for row, subject, _ in labelled:
-        cheap = [stored for stored in row["candidates"] if stored["member"] != "model"]
-        for view in (row["candidates"], cheap)[: 1 + (cheap != row["candidates"])]:
+        views = [row["candidates"]]
+        cheap = [_unjudged(c) for c in row["candidates"] if c["member"] in ("grammar", "memory")]
+        if cheap != row["candidates"] and (key := (subject.path, subject.name)) not in seen:
+            views.append(cheap)
+            seen.add(key)
+        for view in views:
             candidates = [candidate_of(stored) for stored in view]
             evidence = Evidence(subject, candidates)
             for candidate, stored in zip(candidates, view, strict=True):
                 yield evidence.signals(candidate), stored["label"]
 
 
-def fit(examples: Sequence[Case], strength: float = _STRENGTH) -> Verifier:
+def _unjudged(stored: Row) -> Row:
+    signals = stored["signals"].items()
+    return stored | {"signals": {k: v for k, v in signals if not _OF_A_MODEL.search(k)}}
+
+
+def fit(examples: Sequence[Case]) -> Verifier:
     """Learn the chance of being true, and of being informative when true."""
-    true = [(signals, label != FALSE) for signals, label in examples]
-    informative = [(s, label == INFORMATIVE) for s, label in examples if label != FALSE]
-    return Verifier(_weights(true, strength), _weights(informative, strength))
+    plain = [case for case in examples if "judged chance" not in case[0]]
+    judged = [case for case in examples if "judged chance" in case[0]]
+    weights = _both(plain, _STRENGTHS["plain"])
+    return Verifier(weights, _both(judged, _STRENGTHS["judged"]) if judged else weights)
 
 
 def save(verifier: Verifier, file: Path) -> None:
     """Write the JSON that `Verifier.load` reads."""
-    file.write_text(json.dumps({"format": FORMAT, **verifier._asdict()}, indent=1) + "\n", "utf-8")
+    document = {"format": FORMAT, **verifier.plain._asdict(), "judged": verifier.judged._asdict()}
+    file.write_text(json.dumps(document, indent=1) + "\n", "utf-8")
+
+
+def _both(examples: Sequence[Case], strength: float) -> Weights:
+    true = [(signals, label != FALSE) for signals, label in examples]
+    informative = [(s, label == INFORMATIVE) for s, label in examples if label != FALSE]
+    return Weights(_weights(true, strength), _weights(informative, strength))
 
 
 def _weights(
@@ -45,10 +68,8 @@ def _weights(
 ) -> dict[str, float]:
     signals, answers = zip(*examples, strict=True)
     columns = DictVectorizer(sparse=False)
-    model = LogisticRegression(C=strength, max_iter=2000).fit(
-        columns.fit_transform(signals), answers
-    )
-    named = zip(
-        [BIAS, *columns.feature_names_], [model.intercept_[0], *model.coef_[0]], strict=True
-    )
+    table, names = columns.fit_transform(signals), columns.feature_names_
+    scales = [_FREEDOM_OF_THE_JUDGEMENT if name.startswith("judged") else 1 for name in names]
+    model = LogisticRegression(C=strength, max_iter=2000).fit(table * scales, answers)
+    named = zip([BIAS, *names], [model.intercept_[0], *model.coef_[0] * scales], strict=True)
     return {name: round(float(weight), 4) for name, weight in named}

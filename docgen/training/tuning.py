@@ -1,0 +1,105 @@
+"""Tune a preset's adapter on a team's own comments. Needs the `torch` extra."""
+
+import json
+import random
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from docgen.annotate.subjects import subjects_of
+from docgen.ensemble import presets
+from docgen.ensemble.lm import adapters, engines, store
+from docgen.ensemble.lm.member import tokens_of
+from docgen.ensemble.lm.prompt import MARKS, cue_ids, prompt_ids, sentence_ids
+from docgen.ensemble.lm.tasks import LONGEST_SENTENCE, Fork, Task
+from docgen.ensemble.lm.vocabulary import Vocabulary
+from docgen.ensemble.loading import Options, Progress
+from docgen.ensemble.memory import Memory
+from docgen.ensemble.records import Subject
+from docgen.errors import DocgenError
+from docgen.training import adapter
+from docgen.training.corruptions import corrupted
+from docgen.training.lessons import Lesson, Sentence, pack
+from docgen.training.loop import Schedule
+from docgen.training.rows import read_split
+from docgen.training.snippets import parse_snippet
+
+_ADAPTER, _VERIFIER = "adapter.safetensors", "verifier.json"
+
+Pair = tuple[Subject, str]  # a method and its summary
+
+
+def tune(
+    data: Path, output: Path, schedule: Schedule, options: Mapping[str, str], progress: Progress
+) -> None:
+    """Write a tuned adapter and a preset for it into `output`.
+
+    Only comments that the adapter itself judges true are imitated, since the others would teach it
+    to invent. It goes on predicting its own marks, so that the verifier still fits it.
+    """
+    for key in options.keys() - {"ensemble"}:
+        raise DocgenError(f"unknown option {key!r}; the adapter's only one is ensemble")
+    preset = presets.load(options.get("ensemble", "standard"), Path())
+    source = next(iter(preset.language_models), None)
+    if not (source and source.adapter and adapters.format_of(source.adapter) > 1):
+        raise DocgenError("name an ensemble whose adapter can judge, such as standard or small")
+    base = store.checkpoint(source, progress)
+    vocabulary, pairs = Vocabulary(base), list(_pairs(data))
+    marks = _marks(pairs, source, vocabulary, Options(progress, device=schedule.device))
+    lessons = [pack(lesson, vocabulary) for lesson in _lessons(pairs, marks, schedule.seed)]
+    if not lessons:
+        raise DocgenError(f"no summary in {data} is short and borne out by its code")
+    schedule = schedule.with_defaults(epochs=1, batch=8, learning_rate=2e-4)
+    adapter.train(base, lessons, output / _ADAPTER, schedule, progress, source.adapter)
+    if preset.verifier != (output / _VERIFIER).resolve():
+        shutil.copyfile(preset.verifier, output / _VERIFIER)
+    (output / "tuned.toml").write_text(_preset_text(preset, source), "utf-8")
+
+
+def _pairs(data: Path) -> Iterator[Pair]:
+    for row in read_split(data, "train"):
+        if snippet := parse_snippet(row.language, row.name, row.code, ""):
+            yield next(subjects_of(snippet.source, [snippet.method], Memory(()))), row.summary
+
+
+def _marks(
+    pairs: Sequence[Pair], source: store.ModelSource, vocabulary: Vocabulary, options: Options
+) -> list[str]:
+    """Return the adapter's likeliest mark for each summary; one that is too long is false."""
+    engine = engines.engine(source, tokens_of(vocabulary, judges=True), options)
+    size, marks = engines.appetite(options), list[str]()
+    for start in range(0, len(pairs), size):
+        options.progress("Judging the comments", start, len(pairs))
+        tasks = [_task(*pair, vocabulary) for pair in pairs[start : start + size]]
+        for (read,) in engine.run(tasks):
+            is_short = len(read.ids) <= LONGEST_SENTENCE
+            marks.append(MARKS[read.marks.index(max(read.marks))] if is_short else "F")
+    return marks
+
+
+def _task(subject: Subject, summary: str, vocabulary: Vocabulary) -> Task:
+    given = sentence_ids(summary, subject.language, vocabulary)[: LONGEST_SENTENCE + 1]
+    fork = Fork(cue_ids("detailed", subject, vocabulary), given)
+    return Task(tuple(prompt_ids(subject, vocabulary)), (fork,))
+
+
+def _lessons(pairs: Sequence[Pair], marks: Sequence[str], seed: int) -> Iterator[Lesson]:
+    chance = random.Random(seed)
+    for (subject, summary), mark in zip(pairs, marks, strict=True):
+        if mark != "F":
+            variant = "detailed" if mark == "I" else "brief"
+            false = corrupted(summary, subject, chance.choice(pairs)[1], chance)
+            rejected = [Sentence(false, variant, "F")] if false else []
+            yield Lesson(subject, [Sentence(summary, variant, mark, imitate=True), *rejected])
+
+
+def _preset_text(preset: presets.Preset, source: store.ModelSource) -> str:
+    model = source._replace(adapter=None)._asdict() | {"kind": "model", "adapter": _ADAPTER}
+    members = [*({"kind": member} for member in preset.members if isinstance(member, str)), model]
+    fusion = {"weights": _VERIFIER, "min-confidence": preset.min_confidence}
+    tables = [*(("[[members]]", member) for member in members), ("[fusion]", fusion)]
+    lines = [f"format = {presets.FORMAT}"]
+    for heading, table in tables:
+        lines += ["", heading]
+        lines += [f"{key} = {json.dumps(v, ensure_ascii=False)}" for key, v in table.items()]
+    return "\n".join(lines) + "\n"
