@@ -22,6 +22,7 @@ class Settings(NamedTuple):
     line_length: int | None = None
     ensemble: str = "standard"
     min_confidence: float | None = None
+    informative_only: bool = False
     count: tuple[str, ...] = ("methods",)  # type: ignore[assignment]
     fail_under: float | None = None
     ignore_rules: tuple[str, ...] = ()
@@ -116,6 +117,7 @@ CONVERTERS: dict[str, Callable[[object], Any]] = {
     "ignore-rules": _names,
     "baseline": _name,
     "min-confidence": number_between(float, 0, 1),
+    "informative-only": _flag,
 }
 
 

@@ -204,7 +204,7 @@ def test_git_applies_the_patch_of_any_file_name_from_a_subfolder(repo, docgen, m
     ("arguments", "message"),
     [
         (["missing"], "missing: no such file"),
-        (["--ensemble", "huge"], "name lite, standard"),
+        (["--ensemble", "huge"], "no ensemble 'huge': name "),
         (["--min-confidence", "80"], "a number from 0 to 1"),
         (["--since", "HEAD"], "needs a git repository"),
         (["notes.txt:3"], "not a Python or Java file"),

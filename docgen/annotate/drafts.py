@@ -1,24 +1,51 @@
-"""Targets through the ensemble and into edits, one finished file at a time."""
+"""A file's targets on their way through the ensemble and into edits."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import NamedTuple
 
 from docgen.annotate import targets
 from docgen.annotate.compose import compose
 from docgen.annotate.habits import Manner
 from docgen.annotate.plan import Job, Plan
-from docgen.annotate.report import UNSURE, Skipped, Written
+from docgen.annotate.report import ONLY_THE_NAME, UNSURE, Skipped, Written
 from docgen.annotate.subjects import subjects_of
 from docgen.ensemble.english.wording import in_mood
-from docgen.ensemble.ensemble import Ensemble
 from docgen.ensemble.memory import Memory
 from docgen.ensemble.records import Subject
 from docgen.ensemble.verifier import Verdict, writable
 from docgen.source.languages import SourceFile
 from docgen.source.records import Edit
 
-_BATCH = 48  # enough to group prompts by length; few enough to keep files finishing
+
+class Bar(NamedTuple):
+    """What a summary has to clear to be written."""
+
+    threshold: float
+    informative_only: bool = False
+
+    def cleared_by(self, verdicts: Sequence[Verdict]) -> list[Verdict]:
+        """Return those of a subject's verdicts that may be written."""
+        return writable(verdicts, self.threshold, informative_only=self.informative_only)
+
+    def refusal(self, verdicts: Sequence[Verdict]) -> str:
+        """Say why none of a subject's verdicts was written."""
+        if writable(verdicts, self.threshold) and not self.cleared_by(verdicts):
+            return ONLY_THE_NAME
+        best = max((v.confidence for v in verdicts if v.confidence < self.threshold), default=0)
+        if not best:
+            return f"{UNSURE}: no member could say what it does"
+        return f"{UNSURE}: confidence {int(best * 100) / 100:.2f} is below {self.threshold:g}"
+
+
+class Proposal(NamedTuple):
+    """A whole comment, and where its summary came from."""
+
+    lines: list[str]
+    summary: str
+    confidence: float
+    member: str
 
 
 @dataclass
@@ -28,6 +55,7 @@ class Draft:
     job: Job
     source: SourceFile
     manner: Manner
+    memory: Memory
     subjects: list[Subject]
     edits: list[Edit] = field(default_factory=list)
     written: list[Written] = field(default_factory=list)
@@ -37,52 +65,70 @@ class Draft:
     def start(cls, job: Job, source: SourceFile, plan: Plan) -> "Draft":
         """Gather what the ensemble needs for a file's targets."""
         subjects = list(subjects_of(source, job.targets, plan.memory))
-        return cls(job, source, plan.habits.manner(source, job.tally), subjects)
+        return cls(job, source, plan.habits.manner(source, job.tally), plan.memory, subjects)
 
 
-def finished(
-    drafts: Iterator[Draft],
-    ensemble: Ensemble,
-    memory: Memory,
-    threshold: float,
-    advance: Callable[[int], None],
-) -> Iterator[Draft]:
-    """Fill drafts in batches that span files, and yield each as soon as it is complete."""
-    queue = ((draft, index) for draft in drafts for index in range(len(draft.subjects)))
-    while batch := list(islice(queue, _BATCH)):
-        judged = ensemble.verdicts([draft.subjects[index] for draft, index in batch])
-        for (draft, index), verdicts in zip(batch, judged, strict=True):
-            _fill(draft, index, verdicts, memory, threshold)
-            if index + 1 == len(draft.subjects):
-                yield draft
-        advance(len(batch))
+class Slot(NamedTuple):
+    """One target of a draft."""
+
+    draft: Draft
+    number: int
+
+    @property
+    def target(self) -> targets.Target:
+        """The definition that lacks a comment."""
+        return self.draft.job.targets[self.number]
+
+    @property
+    def subject(self) -> Subject:
+        """The target as the ensemble sees it."""
+        return self.draft.subjects[self.number]
+
+    @property
+    def is_last(self) -> bool:
+        """Whether settling it completes the draft."""
+        return self.number + 1 == len(self.draft.subjects)
+
+    @property
+    def manner(self) -> Manner:
+        """The file's manner, with the width that the target's indent leaves."""
+        manner, indent = self.draft.manner, targets.comment_indent(self.draft.source, self.target)
+        width = manner.layout.width - len(indent.expandtabs(4))
+        return manner._replace(layout=manner.layout._replace(width=width))
+
+    def proposals(self, verdicts: Sequence[Verdict]) -> Iterator[Proposal]:
+        """Yield the comments that the verdicts make and the facts bear out, the best first."""
+        subject, manner = self.subject, self.manner
+        if manner.one_line_summaries:
+            room = manner.layout.width - len('"""')
+            verdicts = sorted(verdicts, key=lambda verdict: len(verdict.candidate.text) > room)
+        for verdict in verdicts:
+            text, member = verdict.candidate.text, verdict.candidate.member
+            summary = text if subject.is_container else in_mood(text, manner.mood)
+            if lines := compose(subject, summary, manner, self.draft.memory):
+                yield Proposal(lines, summary, round(verdict.confidence, 3), member)
+
+    def fill(self, verdicts: Sequence[Verdict], bar: Bar) -> None:
+        """Take the best comment that clears the bar, or note why there is none."""
+        if proposal := next(self.proposals(bar.cleared_by(verdicts)), None):
+            self.accept(proposal)
+        else:
+            self.decline(bar.refusal(verdicts))
+
+    def accept(self, proposal: Proposal) -> None:
+        """Add a comment to the draft."""
+        draft, target = self.draft, self.target
+        draft.edits.append(targets.insertion(draft.source, target, proposal.lines))
+        draft.written.append(Written(self.subject.path, target.line, target.name, *proposal[1:]))
+
+    def decline(self, reason: str) -> None:
+        """Leave the target without a comment."""
+        target = self.target
+        self.draft.skipped.append(Skipped(self.subject.path, target.line, target.name, reason))
 
 
-def _fill(
-    draft: Draft, index: int, verdicts: list[Verdict], memory: Memory, threshold: float
-) -> None:
-    target, subject, manner = draft.job.targets[index], draft.subjects[index], draft.manner
-    place = subject.path, target.line, target.name
-    indent = targets.comment_indent(draft.source, target)
-    width = manner.layout.width - len(indent.expandtabs(4))
-    manner = manner._replace(layout=manner.layout._replace(width=width))
-    sure = writable(verdicts, threshold)
-    if manner.one_line_summaries:
-        sure.sort(key=lambda verdict: len(verdict.candidate.text) + len('"""') > width)
-    for verdict in sure:
-        summary = (
-            verdict.candidate.text
-            if subject.is_container
-            else in_mood(verdict.candidate.text, manner.mood)
-        )
-        if lines := compose(subject, summary, manner, memory):
-            draft.edits.append(targets.insertion(draft.source, target, lines))
-            draft.written.append(
-                Written(*place, summary, round(verdict.confidence, 3), verdict.candidate.member)
-            )
-            return
-    best = max((v.confidence for v in verdicts if v.confidence < threshold), default=0)
-    reason = f"{UNSURE}: confidence {int(best * 100) / 100:.2f} is below {threshold:g}"
-    draft.skipped.append(
-        Skipped(*place, reason if best else f"{UNSURE}: no member could say what it does")
-    )
+def batches(drafts: Iterable[Draft], size: int) -> Iterator[list[Slot]]:
+    """Yield the drafts' targets in batches that span files. A draft is started when it is due."""
+    slots = (Slot(draft, number) for draft in drafts for number in range(len(draft.subjects)))
+    while batch := list(islice(slots, size)):
+        yield batch

@@ -1,43 +1,31 @@
 """A whole run: survey, generate, prove, and save or print."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from typing import NamedTuple
 
-from docgen.annotate.drafts import Draft, finished
-from docgen.annotate.patch import patch
-from docgen.annotate.plan import Job, Plan, Request, make_plan
-from docgen.annotate.report import Report, Skipped, Written
+from docgen.annotate.drafts import Bar
+from docgen.annotate.outcomes import Drafter, Outcome
+from docgen.annotate.plan import Request, make_plan
+from docgen.annotate.report import Report
 from docgen.ensemble.ensemble import Ensemble
 from docgen.ensemble.loading import Options
-from docgen.ensemble.presets import Preset
+from docgen.ensemble.presets import Preset, TorchMember
 from docgen.errors import FileProblem
-from docgen.source.languages import parse
 from docgen.source.survey import Problem
 from docgen.workspace import files
-from docgen.workspace.parallel import map_files
+from docgen.workspace.parallel import cores, map_files
 from docgen.workspace.walk import Workspace
 
 # Files drafted between two rounds of saving. Few enough that where processes cannot fork, and the
 # whole plan would have to be sent to each, `map_files` starts none.
 _WAVE = 240
+# An engine that wants this many tasks at once would wait for Python, if the run has as many.
+WORTH_A_CREW = 1000
+_LARGEST_CREW = 16
+_SAVERS = 4  # threads, which mostly wait for the disk
 
-
-class _Outcome(NamedTuple):
-    """A file's proved edit, or why it gets none."""
-
-    path: str
-    written: list[Written]
-    skipped: list[Skipped]
-    before: bytes = b""
-    after: bytes = b""  # the new content or, for --diff, the patch
-    problem: str = ""
-
-    def failed(self, problem: FileProblem) -> "_Outcome":
-        """Give up on all of the file's targets."""
-        targets: list[Written | Skipped] = [*self.written, *self.skipped]
-        rows = [Skipped(row.path, row.line, row.name, str(problem)) for row in targets]
-        return _Outcome(self.path, [], rows, problem=str(problem))
+_Advance = Callable[[int], None]
 
 
 class Run(NamedTuple):
@@ -47,87 +35,76 @@ class Run(NamedTuple):
     preset: Preset
     options: Options
     report: Report
-    take_patch: Callable[[bytes], None] | None  # if given, no file is written
+    patches: dict[str, bytes] | None = None  # if given, it is filled, and no file is written
 
     def annotate(self, request: Request) -> None:
         """Document what was asked for, finishing one file after another."""
-        plan = make_plan(self.workspace, request, self.report, self.options.progress)
+        progress = self.options.progress
+        plan = make_plan(self.workspace, request, self.report, progress)
         total, done = sum(len(job.targets) for job in plan.jobs), 0
         if not total:
             return
+        bar = Bar(self.preset.min_confidence, self.workspace.settings.informative_only)
         ensemble = Ensemble(self.preset, self.options)
+        drafter = Drafter(self.workspace, plan, ensemble, bar, self.patches is not None)
 
         def advance(count: int) -> None:
             nonlocal done
             done += count
-            self.options.progress("Writing comments", done, total)
+            progress("Writing comments", done, total)
 
         advance(0)
-        if not self.preset.is_light:  # models use every core, and want batches that span files
-            for outcome in self._outcomes(plan, ensemble, plan.jobs, advance):
-                self._deliver(outcome)
-            return
-        for start in range(0, len(plan.jobs), _WAVE):
-            wave = plan.jobs[start : start + _WAVE]
-            for outcome in map_files(partial(self._outcome, plan, ensemble), wave):
-                self._deliver(outcome)
-                advance(len(outcome.written) + len(outcome.skipped))
+        if self.preset.is_light:
+            self._in_waves(drafter, advance)
+        elif total >= WORTH_A_CREW and self._wants_a_crew():
+            self._with_a_crew(drafter, advance)
+        else:  # models use every core, and want batches that span files
+            self._deliver(drafter.outcomes(plan.jobs, self._appetite(), advance))
 
-    def _outcome(self, plan: Plan, ensemble: Ensemble, job: Job) -> _Outcome:
-        return next(self._outcomes(plan, ensemble, [job], lambda _: None))
+    def _appetite(self) -> int:
+        from docgen.ensemble.lm import engines
 
-    def _outcomes(
-        self, plan: Plan, ensemble: Ensemble, jobs: Iterable[Job], advance: Callable[[int], None]
-    ) -> Iterator[_Outcome]:
-        unread: list[_Outcome] = []
-        drafts = self._drafts(plan, jobs, unread)
-        yield from map(
-            self._proved,
-            finished(drafts, ensemble, plan.memory, self.preset.min_confidence, advance),
-        )
-        yield from unread
+        return engines.appetite(self.options)
 
-    def _drafts(self, plan: Plan, jobs: Iterable[Job], unread: list[_Outcome]) -> Iterator[Draft]:
-        for job in jobs:
-            path = job.outline.path
-            try:
-                source = parse(path, files.read(self.workspace.root / path))
-                if source.outline != job.outline:
-                    raise FileProblem(files.CHANGED)
-                if not self.take_patch:
-                    files.check_writable(self.workspace.root / path)
-                yield Draft.start(job, source, plan)
-            except FileProblem as problem:
-                targets = [Skipped(path, target.line, target.name, "") for target in job.targets]
-                unread.append(_Outcome(path, [], targets).failed(problem))
+    def _wants_a_crew(self) -> bool:
+        if sys.platform != "linux" or any(isinstance(m, TorchMember) for m in self.preset.members):
+            return False
+        return bool(self.options.ray) or self._appetite() >= WORTH_A_CREW
 
-    def _proved(self, draft: Draft) -> _Outcome:
-        path, text = draft.job.outline.path, draft.source.text
-        outcome = _Outcome(path, draft.written, draft.skipped)
-        if not draft.edits:
-            return outcome
+    def _in_waves(self, drafter: Drafter, advance: _Advance) -> None:
+        jobs = drafter.plan.jobs
+        for start in range(0, len(jobs), _WAVE):
+            for outcome in map_files(drafter.outcome, jobs[start : start + _WAVE]):
+                self._deliver([outcome])
+                advance(outcome.size)
+
+    def _with_a_crew(self, drafter: Drafter, advance: _Advance) -> None:
+        from concurrent.futures import ThreadPoolExecutor
+
+        from docgen.annotate.crew import hired
+
+        size = min(2 * cores(), _LARGEST_CREW)  # half of them wait for the engine at any time
+        with hired(drafter, size) as crew, ThreadPoolExecutor(_SAVERS) as savers:
+            saving: Iterator[None] = iter(())
+            for outcomes in crew.outcomes(self._appetite()):
+                list(saving)
+                saving = savers.map(self._deliver, [outcomes[n::_SAVERS] for n in range(_SAVERS)])
+                advance(sum(outcome.size for outcome in outcomes))
+            list(saving)
+
+    def _deliver(self, outcomes: Iterable[Outcome]) -> None:
+        for outcome in map(self._saved, outcomes):
+            self.report.written.extend(outcome.written)
+            self.report.skipped.extend(outcome.skipped)
+            if outcome.problem:
+                self.report.problems.append(Problem(outcome.path, outcome.problem))
+
+    def _saved(self, outcome: Outcome) -> Outcome:
         try:
-            after = draft.source.rewritten(draft.edits)
-        except FileProblem as problem:
-            return outcome.failed(problem)
-        if self.take_patch:
-            after = patch(self._patch_path(path), text, draft.edits, after)
-        return outcome._replace(before=text.raw, after=after)
-
-    def _deliver(self, outcome: _Outcome) -> None:
-        try:
-            if outcome.after and self.take_patch:
-                self.take_patch(outcome.after)
+            if outcome.after and self.patches is not None:
+                self.patches[outcome.path] = outcome.after
             elif outcome.after:
                 files.replace(self.workspace.root / outcome.path, outcome.before, outcome.after)
         except FileProblem as problem:
-            outcome = outcome.failed(problem)
-        self.report.written += outcome.written
-        self.report.skipped += outcome.skipped
-        if outcome.problem:
-            self.report.problems.append(Problem(outcome.path, outcome.problem))
-
-    def _patch_path(self, path: str) -> str:
-        """Name a file as `git apply` wants it: from the root, or outside git from here."""
-        shown = self.workspace.shown(path)
-        return path if self.workspace.in_git or shown.startswith("../") else shown
+            return outcome.failed(problem)
+        return outcome

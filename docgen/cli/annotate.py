@@ -1,19 +1,17 @@
 """`docgen annotate`."""
 
 import argparse
-import json
 import os
 import re
-import sys
-from collections import Counter, defaultdict
+from collections import defaultdict
 from pathlib import Path
-from typing import Any
 
 from docgen import settings
 from docgen.annotate.plan import Request
-from docgen.annotate.report import UNSURE, Report
+from docgen.annotate.report import Report
 from docgen.annotate.run import Run
-from docgen.cli.output import FAILED, INTERRUPTED, OK, counted, option_type, printable, tell
+from docgen.cli import annotate_report
+from docgen.cli.output import FAILED, INTERRUPTED, OK, option_type, tell
 from docgen.cli.progress import progress
 from docgen.ensemble import presets
 from docgen.ensemble.loading import Options
@@ -22,6 +20,7 @@ from docgen.workspace.kinds import language_of
 from docgen.workspace.walk import Workspace
 
 _PATH_AND_LINE = re.compile(r"(.+?):(\d+)(?::\d+)?:?")
+_OVERRIDES = "style", "visibility", "informative_only"  # options that are settings too
 _DEVICES = "auto, cpu, cuda, cuda:N, mps or torch-cpu"
 
 
@@ -39,6 +38,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="X",
         help="write only summaries that are true with this chance; 0 writes every target",
     )
+    add("--informative-only", action=argparse.BooleanOptionalAction,
+        help="write only summaries that say more than the name")  # fmt: skip
     add("--style", choices=settings.STYLES, help="of docstrings (default: follow the repository)")
     add("--visibility", type=option_type(convert["visibility"]), metavar="LEVEL",
         help="the narrowest: public, protected, package (default), private")  # fmt: skip
@@ -62,28 +63,25 @@ def _device(value: object) -> str:
 def run(arguments: argparse.Namespace) -> int:
     """Annotate, and report even after an interruption."""
     workspace, request = _selection(arguments.paths or ["."], arguments.since)
-    given = {key: value for key in ("style", "visibility") if (value := getattr(arguments, key))}
+    given = {key: value for key in _OVERRIDES if (value := getattr(arguments, key)) is not None}
     workspace.settings = workspace.settings._replace(**given)
     preset, report, status = _preset(arguments, workspace), Report(), OK
-    patches: list[bytes] = []
+    patches: dict[str, bytes] = {}
     try:
         with progress(quiet=arguments.quiet) as show:
-            take_patch = patches.append if arguments.diff else None
             options = Options(show, not arguments.no_cache, arguments.device, arguments.ray)
-            Run(workspace, preset, options, report, take_patch).annotate(request)
+            Run(workspace, preset, options, report, patches if arguments.diff else None).annotate(
+                request
+            )
     except KeyboardInterrupt:
         tell("docgen: interrupted. Finished files are kept; run again for the rest.")
         status = INTERRUPTED
-    if arguments.format == "json":
-        print(
-            json.dumps(_as_json(report, workspace, patches if arguments.diff else None), indent=2)
-        )
-    else:
-        _print_patch(b"".join(patches))
-        for line in () if arguments.quiet else _summary(report, workspace, arguments):
-            print(printable(line), file=sys.stderr if arguments.diff else sys.stdout)
-    for problem in report.problems:
-        tell(f"docgen: {workspace.shown(problem.path)}: {problem.cause}")
+    except DocgenError as error:
+        if not report.written:
+            raise
+        tell(f"docgen: {error}")
+        status = FAILED
+    annotate_report.show(report, patches, workspace, arguments)
     return status or (FAILED if report.problems else OK)
 
 
@@ -121,67 +119,3 @@ def _preset(arguments: argparse.Namespace, workspace: Workspace) -> presets.Pres
         preset = presets.load(chosen.ensemble, workspace.root / chosen.folder)
     thresholds = arguments.min_confidence, chosen.min_confidence, preset.min_confidence
     return preset._replace(min_confidence=next(t for t in thresholds if t is not None))
-
-
-def _as_json(report: Report, workspace: Workspace, patches: list[bytes] | None) -> dict[str, Any]:
-    document: dict[str, Any] = {
-        key: [row._asdict() | {"path": workspace.shown(row.path)} for row in sorted(rows)]
-        for key, rows in vars(report).items()
-    }
-    if patches is not None:
-        document["diff"] = b"".join(patches).decode(errors="surrogateescape")
-    return document
-
-
-def _print_patch(patch: bytes) -> None:
-    if not sys.stdout.isatty():
-        sys.stdout.buffer.write(patch)
-        sys.stdout.buffer.flush()
-        return
-    from rich.console import Console
-
-    console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
-    for line in patch.decode(errors="replace").splitlines():
-        style = (
-            "bold"
-            if line.startswith(("+++ ", "--- ", "diff "))
-            else {"+": "green", "-": "red", "@": "cyan"}.get(line[:1])
-        )
-        console.print(printable(line.expandtabs()), style=style)
-
-
-def _summary(report: Report, workspace: Workspace, arguments: argparse.Namespace) -> list[str]:
-    unsure = sum(row.reason.startswith(UNSURE) for row in report.skipped)
-    failed = {problem.cause for problem in report.problems}
-    noted = [
-        (r, r.reason)
-        for r in report.skipped
-        if not r.reason.startswith(UNSURE) and r.reason not in failed
-    ]
-    rows: list[tuple[Any, str]] = list(noted)
-    if arguments.verbose:
-        rows = [(r, r.reason) for r in (*report.skipped, *report.left_alone)]
-        rows += [(r, f"{r.summary} ({r.member}, {r.confidence:.2f})") for r in report.written]
-    rows.sort(key=lambda item: item[0][:2])
-    lines = [f"{workspace.shown(row.path)}:{row.line}: {row.name}: {text}" for row, text in rows]
-    files = counted(len({row.path for row in report.written}), "file")
-    verb = "Would write" if arguments.diff else "Wrote"
-    lines.append(
-        f"{verb} {counted(len(report.written), 'comment')} in {files}."
-        if report.written
-        else "Wrote nothing."
-    )
-    above = any(workspace.shown(row.path).startswith("../") for row in report.written)
-    if arguments.diff and above:
-        lines.append(f"Apply the patch in {workspace.root}; from here, git would pass over files.")
-    if unsure:
-        lines.append(
-            f"Declined {unsure:,}: no summary was likely enough to be true. "
-            "--verbose lists them; a lower --min-confidence writes them."
-        )
-    if report.left_alone:
-        reasons = Counter(row.reason.partition(":")[0] for row in report.left_alone)
-        lines.append(
-            f"Left alone: {', '.join(f'{reason} ({n:,})' for reason, n in reasons.most_common())}."
-        )
-    return lines

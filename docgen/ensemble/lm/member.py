@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
 from math import exp, log1p
 
 from docgen.ensemble.lm import adapters, engines, store
@@ -27,14 +26,19 @@ class LanguageModel:
         self._source, self._options = source, options
         self._format = adapters.format_of(source.adapter) if source.adapter else 1
         self._vocabulary = Vocabulary(engines.prepare(source, options))
+        self._loaded: Engine | None = None
+        self._cached = CachedEngine(store.digest(source), self.engine) if options.reuse else None
 
-    @cached_property
-    def _engine(self) -> Engine:
-        def load() -> Engine:
+    def engine(self) -> Engine:
+        """Return what runs the model, behind the cache. The first call loads it."""
+        if self._loaded is None:
             tokens = tokens_of(self._vocabulary, judges=self._format > 1)
-            return engines.engine(self._source, tokens, self._options)
+            self._loaded = engines.engine(self._source, tokens, self._options)
+        return self._loaded
 
-        return CachedEngine(store.digest(self._source), load) if self._options.reuse else load()
+    def delegate(self, engine: Engine) -> None:
+        """Ask this engine from now on, in place of loading one."""
+        self._loaded = engine
 
     def propose(self, subjects: Sequence[Subject]) -> list[list[Candidate]]:
         """Return the well-formed sentences for each subject."""
@@ -51,7 +55,7 @@ class LanguageModel:
             for s, questions in zip(subjects, asked, strict=True)
             if questions
         ]
-        answers = iter(self._engine.run(tasks))
+        answers = iter((self._cached or self.engine()).run(tasks))
         return [
             self._merged(candidates, questions, next(answers) if questions else [])
             for candidates, questions in zip(others, asked, strict=True)
