@@ -41,7 +41,16 @@ def test_smoothed_bleu_of_a_worked_example():
 
 
 def test_tokens_part_at_punctuation_and_underscores():
-    assert metrics_rows.tokens("Größe of `a_b2`.") == ("größe", "of", "`", "a", "_", "b2", "`", ".")
+    assert metrics_rows.tokens("Gro\u0308ße of `a_b2`.") == (
+        "größe",
+        "of",
+        "`",
+        "a",
+        "_",
+        "b2",
+        "`",
+        ".",
+    )
 
 
 def test_stems_are_porters():

@@ -7,7 +7,7 @@ import pytest
 
 from docgen.ensemble import presets
 from docgen.ensemble.ensemble import Ensemble
-from docgen.ensemble.loading import Options, silent
+from docgen.ensemble.loading import Options
 from docgen.ensemble.records import Candidate
 from docgen.training import evaluate
 from docgen.training.dataset_files import Entry
@@ -89,6 +89,11 @@ def test_evaluate_names_what_is_wrong(folder, docgen, arguments, message):
     assert result.status == 2 and message in result.err
 
 
+def test_a_row_without_a_reference_is_not_scored_as_a_miss(folder, docgen):
+    file = write(folder, row(summary=None, predictions={"mine": "x"}))
+    assert "1: the summary is empty" in docgen("model", "evaluate", file, "--stored", "mine").err
+
+
 def test_an_ensemble_is_scored_in_the_mood_of_each_language(folder, docgen):
     java, python = row(), row("python")
     rows = [Row(r["language"], "p", "", r["code"], r["summary"]) for r in (java, python)]
@@ -147,7 +152,7 @@ class Fused:
 def test_inner_members_are_scored_beside_their_fusion(tmp_path):
     ensemble = Ensemble(presets.load("lite", tmp_path), Options(), [Fused()])
     entries = [Entry("f:1", "java", row()["code"], "Gives a graph.")]
-    outputs = evaluate.generated_outputs(entries, [0], ensemble, silent)
+    outputs = evaluate.generated_outputs(entries, [0], ensemble, Options())
     assert outputs.members["stacked"] == {0: "Gives the size."}
     result = evaluate.results(entries, outputs.members["part:graph"], outputs.whole)["java"]
     assert result.scores["smoothed_bleu"].value == 100 and result.lead.value < 0

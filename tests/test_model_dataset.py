@@ -117,6 +117,13 @@ def test_code_search_net_keeps_its_split_and_loses_its_docstring(folder, dataset
     assert dataset("download")[0] == {"train": [], "valid": [BASKET], "test": []}
 
 
+def test_a_source_is_never_replaced(folder, docgen):
+    original = gzip.compress(json.dumps(SEARCH_NET).encode())
+    file = folder.write("data/test.jsonl.gz", original)
+    assert "would be replaced" in docgen("model", "dataset", "data", "--output", "data").err
+    assert file.read_bytes() == original
+
+
 def test_other_languages_and_broken_code_are_counted(folder, dataset):
     rows = [SEARCH_NET, SEARCH_NET | {"language": "go"}, SEARCH_NET | {"code": "def ("}]
     folder.write("rows.jsonl", "\n".join(map(json.dumps, rows)))
@@ -126,7 +133,9 @@ def test_other_languages_and_broken_code_are_counted(folder, dataset):
 
 
 def test_tl_codesum_is_paired_by_id(folder, dataset):
-    folder.write("test.token.code", "7\tint size ( ) { return _NUM ; }\n9\tBox ( ) { }\n")
+    folder.write(
+        "test.token.code", "7\tint size ( ) { return _NUM ; }\n9\tBox ( ) { n = n > > 1 ; }\n"
+    )
     folder.write("test.token.nl", "9\tmakes a box ( empty ) .\n7\treturns the box ' s size .\n")
     raw = {"id": 1, "api_seq": [], "code": "int size(){return 4;}", "comment": "Gives the size."}
     folder.write("train.json", json.dumps(raw))

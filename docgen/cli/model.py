@@ -4,12 +4,15 @@ import argparse
 from pathlib import Path
 
 from docgen.cli import model_dataset, model_evaluate, model_explain, model_train
+from docgen.cli.model_options import add_device
 from docgen.cli.output import OK, tell
 from docgen.cli.progress import progress
 from docgen.ensemble import presets
+from docgen.ensemble.ensemble import Ensemble
 from docgen.ensemble.lm import store
-from docgen.ensemble.loading import Progress, needing
-from docgen.resources import cache_dir, shipped
+from docgen.ensemble.loading import Options, needing
+from docgen.errors import DocgenError
+from docgen.resources import cache_dir
 
 # Each module has `configure(parser)` and `run(arguments)`. None imports torch until it must.
 _ACTIONS = {
@@ -27,15 +30,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     download = actions.add_parser("download", help="get an ensemble ready for use offline")
     download.add_argument("--ensemble", default="standard", metavar="NAME", help="or a TOML file")
     download.set_defaults(action=_download)
-    rebuild = actions.add_parser("rebuild", help="train a shipped model anew (the torch extra)")
-    rebuild.add_argument("part", choices=("adapter", "verifier"))
-    rebuild.add_argument("--output", type=Path, required=True, metavar="FILE")
-    rebuild.add_argument("--corpus", type=Path, metavar="DIR", help="where the sources are kept")
-    rebuild.set_defaults(action=_rebuild)
     for name, (module, purpose) in _ACTIONS.items():
         action = actions.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.")
         module.configure(action)
         action.set_defaults(action=module.run)
+    rebuild = actions.add_parser("rebuild", help="train a shipped model anew (the torch extra)")
+    rebuild.add_argument("part", choices=("adapter", "verifier"))
+    rebuild.add_argument("--output", type=Path, required=True, metavar="FILE")
+    rebuild.add_argument("--corpus", type=Path, metavar="DIR", help="where the sources are kept")
+    rebuild.add_argument("--ensemble", default="standard", metavar="NAME", help="whose adapter")
+    add_device(rebuild)
+    rebuild.set_defaults(action=_rebuild)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -44,37 +49,28 @@ def run(arguments: argparse.Namespace) -> int:
     return OK
 
 
-def _language_models(ensemble: str) -> list[store.ModelSource]:
-    return presets.load(ensemble, Path()).language_models
-
-
 def _download(arguments: argparse.Namespace) -> None:
+    preset = presets.load(arguments.ensemble, Path())
+    on_torch = tuple(m for m in preset.members if isinstance(m, presets.TorchMember))
     with progress() as show:
-        folders = [str(store.prepared(s, show)) for s in _language_models(arguments.ensemble)]
-    tell(f"Ready in {', '.join(folders)}" if folders else "That ensemble needs no download.")
+        folders = [str(store.prepared(source, show)) for source in preset.language_models]
+        Ensemble(preset._replace(members=on_torch), Options(show, device="cpu"))  # they fetch
+    if folders:
+        tell(f"Ready in {', '.join(folders)}")
+    else:
+        tell("Ready." if on_torch else "That ensemble needs no download.")
 
 
 def _rebuild(arguments: argparse.Namespace) -> None:
-    rebuild = _rebuild_adapter if arguments.part == "adapter" else _rebuild_verifier
+    corpus, output = arguments.corpus or cache_dir() / "corpus", arguments.output
     with needing("torch"), progress() as show:
-        rebuild(arguments.corpus or cache_dir() / "corpus", arguments.output, show)
-    tell(f"Wrote {arguments.output}")
+        from docgen.training import rebuild
 
-
-def _rebuild_adapter(corpus: Path, output: Path, show: Progress) -> None:
-    from docgen.training import adapter, adapter_data
-
-    recipe = adapter.Recipe()
-    base = store.checkpoint(_language_models("standard")[0], show)
-    show("Preparing the corpus", 0, None)
-    lessons = adapter_data.lessons(corpus, recipe.seed)
-    adapter.train(base, lessons, output, recipe, lambda step, of, _: show("Training", step, of))
-
-
-def _rebuild_verifier(corpus: Path, output: Path, show: Progress) -> None:
-    from docgen.training import labels, verifier
-
-    show("Preparing the corpus", 0, None)
-    rows = labels.read_rows(shipped("models") / "data" / "labels.jsonl.gz")
-    cases = list(verifier.cases(labels.with_subjects(rows, corpus, "verifier")))
-    verifier.save(verifier.fit(cases), output)
+        output.parent.mkdir(parents=True, exist_ok=True)
+        if arguments.part == "verifier":
+            rebuild.rebuild_verifier(corpus, output, show)
+        elif models := presets.load(arguments.ensemble, Path()).language_models:
+            rebuild.rebuild_adapter(models[0], corpus, output, arguments.device, show)
+        else:
+            raise DocgenError(f"{arguments.ensemble} has no language model to take an adapter")
+    tell(f"Wrote {output}")

@@ -7,7 +7,7 @@ from docgen.cli.model_options import positive
 from docgen.cli.output import counted, printable
 from docgen.cli.progress import progress
 from docgen.training.dataset import build
-from docgen.training.dataset_sources import Source
+from docgen.training.dataset_sources import Source, check_output
 from docgen.training.rows import SPLITS, split_file, write_split
 
 
@@ -30,6 +30,7 @@ def run(arguments: argparse.Namespace) -> None:
     """Build and save the data set, and say what is in it."""
     sources = [Source(path, split) for split in SPLITS for path in getattr(arguments, split)]
     sources += map(Source, arguments.sources or ([] if sources else [Path()]))
+    check_output(sources, arguments.output)
     caps = dict.fromkeys(SPLITS, arguments.max_held_out) | {"train": arguments.max_train}
     with progress() as show:
         data = build(sources, caps, arguments.seed, show)

@@ -33,6 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--unique", action="store_true", help="only the rows that are marked `unique`")
     add("--save", type=Path, metavar="FILE", help="write each row's summaries, for --stored")
     add_device(parser)
+    add("--ray", metavar="ADDRESS", help="generate on this Ray cluster (the ray extra)")
     add("--no-cache", action="store_true", help="generate anew what an earlier run stored")
     add("--format", choices=("text", "json"), default="text", help="of the report")
 
@@ -48,9 +49,9 @@ def run(arguments: argparse.Namespace) -> None:
         outputs = evaluate.stored_outputs(rows, chosen, stored)
     else:
         with progress() as show:
-            options = Options(show, not arguments.no_cache, arguments.device)
+            options = Options(show, not arguments.no_cache, arguments.device, arguments.ray)
             ensemble = Ensemble(presets.load(name, Path()), options)
-            outputs = evaluate.generated_outputs(rows, chosen, ensemble, show)
+            outputs = evaluate.generated_outputs(rows, chosen, ensemble, options)
     if arguments.save:
         evaluate.save(arguments.save, rows, outputs, name)
     if outputs.unparsed:

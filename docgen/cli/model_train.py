@@ -16,7 +16,7 @@ _TRAINERS = {
     "hub": ("stacked", "train_hub"),
     "fusion": ("stacked", "train_fusion"),
     "lamner": ("lamner", "train"),
-    "adapter": ("adapter", "tune"),
+    "adapter": ("tuning", "tune"),
 }
 
 

@@ -52,7 +52,7 @@ def _entry(record: dict[str, Any], place: str) -> Entry:
 
     if not record.keys() & {"summary", "docstring_tokens", "docstring", "comment"}:
         raise DocgenError(f"{place}: the row has no 'summary', nor CodeSearchNet's 'docstring'")
-    language = text("language").lower() or language_of(text("path"))
+    language = text("language").strip().lower() or language_of(text("path"))
     if not language and "api_seq" not in record:  # TL-CodeSum's JSON, which is all Java
         raise DocgenError(f"{place}: the row has no 'language'")
     predictions, unique = record.get("predictions") or {}, record.get("unique")
@@ -64,7 +64,7 @@ def _entry(record: dict[str, Any], place: str) -> Entry:
         text("code", "original_string", "code_tokens"),
         text("summary", "docstring_tokens", "docstring", "comment"),
         "" if "summary" in record else text("docstring", "comment"),
-        text("project", "repo"),
+        text("project", "repo").strip(),
         text("path"),
         text("name", "func_name"),
         record.get("created"),

@@ -15,7 +15,7 @@ from docgen.source.languages import SourceFile, code_of
 from docgen.source.survey import Problem, survey
 from docgen.training.dataset_cleaning import plain
 from docgen.training.dataset_files import Entry, data_files, entries
-from docgen.training.rows import Row
+from docgen.training.rows import SPLITS, Row, split_file
 from docgen.training.snippets import SUFFIXES, parse_snippet
 from docgen.workspace.kinds import is_test, language_of
 from docgen.workspace.parallel import map_files
@@ -46,8 +46,7 @@ def gather(sources: Sequence[Source], dropped: Counter[str], progress: Progress)
     names = Counter(path.name for path in {source.path.resolve() for source in sources})
     for source in sources:
         path = source.path
-        workspace = Workspace([str(path)]) if path.is_dir() or language_of(path.name) else None
-        if workspace and workspace.selected:
+        if workspace := _repository(path):
             name = path.resolve().name
             progress(f"Reading {name}", 0, None)
             project = workspace.name if path.is_file() else name if names[name] == 1 else str(path)
@@ -58,6 +57,23 @@ def gather(sources: Sequence[Source], dropped: Counter[str], progress: Progress)
             raise DocgenError(f"{path} holds no Python or Java sources, and no data files")
         for file in files:
             yield from _published(file, source.split or _split_of(file), dropped, progress)
+
+
+def check_output(sources: Sequence[Source], folder: Path) -> None:
+    """Refuse an output folder whose files would replace those that they were made from."""
+    for file in (split_file(folder, split).resolve() for split in SPLITS):
+        for path in (source.path for source in sources):
+            is_within = file.is_file() and file.is_relative_to(path.resolve())
+            if is_within and not _repository(path):
+                raise DocgenError(
+                    f"{file} is a source, and would be replaced: give another --output"
+                )
+
+
+def _repository(path: Path) -> Workspace | None:
+    """Return the project at a path that holds Python or Java. Any other path is one of data."""
+    workspace = Workspace([str(path)]) if path.is_dir() or language_of(path.name) else None
+    return workspace if workspace and workspace.selected else None
 
 
 def _mined(

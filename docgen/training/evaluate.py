@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from docgen.ensemble.english.wording import in_mood
 from docgen.ensemble.ensemble import Ensemble
-from docgen.ensemble.loading import Progress
+from docgen.ensemble.lm.engines import appetite
+from docgen.ensemble.loading import Options
 from docgen.errors import DocgenError
 from docgen.training import metrics
 from docgen.training.dataset_files import Entry, entries
 from docgen.training.evaluate_subjects import Case, cases
 from docgen.training.rows import check_split, write_records
 
-_BATCH = 64
 _SAVED = ("language", "project", "name", "code", "summary", "created", "unique")
 
 Said = Mapping[int, str]  # a system's summaries, by the place of their row
@@ -43,6 +43,9 @@ def read(data: Path, split: str) -> list[Entry]:
     found = list(entries(file))
     if not found:
         raise DocgenError(f"{file} has no rows")
+    for row in found:
+        if not row.summary.strip():
+            raise DocgenError(f"{row.place}: the summary is empty, so nothing can be scored by it")
     return found
 
 
@@ -70,14 +73,15 @@ def stored_outputs(rows: Sequence[Entry], chosen: Sequence[int], name: str) -> O
 
 
 def generated_outputs(
-    rows: Sequence[Entry], chosen: Sequence[int], ensemble: Ensemble, progress: Progress
+    rows: Sequence[Entry], chosen: Sequence[int], ensemble: Ensemble, options: Options
 ) -> Outputs:
     """Take each row's best candidate, however unsure, and each member's best."""
     whole: dict[int, str] = {}
     members: dict[str, dict[int, str]] = defaultdict(dict)
     pending, unparsed = cases(rows, set(chosen)), 0
-    while batch := list(islice(pending, _BATCH)):
-        progress("Writing summaries", len(whole), len(chosen))
+    size = appetite(options)
+    while batch := list(islice(pending, size)):
+        options.progress("Writing summaries", len(whole), len(chosen))
         unparsed += sum(not case.is_parsed for case in batch)
         subjects = [case.subject for case in batch]
         for case, verdicts in zip(batch, ensemble.verdicts(subjects), strict=True):

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -57,7 +58,7 @@ def _strip(axes: Axes, explanation: Explanation, start: int, columns: int) -> No
     shown = slice(start, start + columns)
     axes.imshow(attention[:, shown], "Blues", aspect="auto", vmin=0, vmax=attention.max())
     code, summary = _labels(explanation.code_tokens[shown]), _labels(explanation.summary_tokens)
-    style = {"fontsize": 8, "family": "monospace", "parse_math": False}
+    style: dict[str, Any] = {"fontsize": 8, "family": "monospace", "parse_math": False}
     axes.set_xticks(range(len(code)), code, rotation=90, **style)
     axes.set_yticks(range(len(summary)), summary, **style)
     axes.set_xlim(-0.5, columns - 0.5)

@@ -140,7 +140,7 @@ class _Plan:
 
 def _gains_from_bf16(module: torch.nn.Module, device: torch.device) -> bool:
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     # Most processors emulate bf16, slowly, so it is only for a model that is in bf16 already.
     return device.type == "cpu" and any(p.dtype == torch.bfloat16 for p in module.parameters())
 

@@ -3,6 +3,7 @@
 import math
 import re
 import sqlite3
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
@@ -17,7 +18,7 @@ _TOKEN = re.compile(r"[^\W_]+|\S")
 
 def tokens(text: str) -> Tokens:
     """Lower the case, and split off each punctuation mark and underscore."""
-    return tuple(_TOKEN.findall(text.lower()))
+    return tuple(_TOKEN.findall(unicodedata.normalize("NFC", text).lower()))
 
 
 def ngrams(sentence: Tokens, order: int) -> Counter[Tokens]:

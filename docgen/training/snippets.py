@@ -11,6 +11,7 @@ from docgen.workspace.kinds import LANGUAGES
 
 SUFFIXES = {language: suffix for suffix, language in LANGUAGES.items()}
 
+_CUT_SHIFT = re.compile(r"(?<=>) (?=>)")  # TL-CodeSum's tokens spell `>>` as `> >`
 _NO_OWNER = "Unnamed"  # Java's grammar wants a class around a constructor
 
 
@@ -28,7 +29,8 @@ def parse_snippet(language: str, name: str, code: str, folder: str = "") -> Snip
     path = f"{folder}/{owner or 'module'}{SUFFIXES[language]}".lstrip("/")
     code = re.sub(r"\r\n?", "\n", code).strip("\n")
     if language == "java":
-        found = _first_method(path, f"class {owner or _NO_OWNER} {{\n{_at_margin(code)}\n}}\n")
+        text = f"class {owner or _NO_OWNER} {{\n{_at_margin(code)}\n}}\n"
+        found = _first_method(path, text) or _first_method(path, _CUT_SHIFT.sub("", text))
         if found and not owner:
             return found._replace(method=found.method._replace(name=found.method.simple_name))
         return found
