@@ -1,0 +1,1 @@
+"""LAMNER (Sharma, Chen and Fard, 2022): a summariser whose embeddings two smaller models teach."""
