@@ -1,7 +1,9 @@
 """Ray, on a real cluster of a head and two worker nodes, all on loopback."""
 
+import itertools
 import os
 import random
+import re
 import secrets
 import signal
 import socket
@@ -20,7 +22,7 @@ if not find_spec("ray"):
 os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # on any system: keep to loopback
 os.environ.update(RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex())  # read on import
 
-from docgen.ensemble.lm import adapters, cluster, engines
+from docgen.ensemble.lm import adapters, cluster, engines, member
 from docgen.ensemble.lm.cluster import ray
 from docgen.ensemble.lm.store import ModelSource
 from docgen.ensemble.lm.tasks import Fork, Task, Tokens
@@ -50,6 +52,7 @@ def nodes():
             with pytest.MonkeyPatch.context() as patch:
                 for name in ("HOME", "RAY_TMPDIR", "DOCGEN_CACHE_DIR"):
                     patch.setenv(name, home)
+                patch.setenv("RAY_USAGE_STATS_REPORT_URL", "")  # or it reports that it reports none
                 haste = {"health_check_period_ms": 500, "health_check_initial_delay_ms": 500}
                 local.add_node(num_cpus=0, include_dashboard=False, _system_config=haste)
                 for _ in range(2):
@@ -73,15 +76,11 @@ def source(tmp_path_factory):
 
 
 @pytest.fixture
-def spread(nodes):
-    """Make engines on the cluster, and free its nodes afterwards."""
-    made = []
-
-    def make(source):
-        made.append(engines.engine(source, TOKENS, nodes.options))
-        return made[-1]
-
-    yield make
+def spread(nodes, monkeypatch):
+    """Make engines on the cluster. Afterwards, free the nodes of all that were made."""
+    made, start = [], cluster.Cluster.__init__
+    monkeypatch.setattr(cluster.Cluster, "__init__", lambda *a: made.append(a[0]) or start(*a))
+    yield lambda source: engines.engine(source, TOKENS, nodes.options)
     for engine in made:
         for worker in engine._workers.values():
             ray.kill(worker)
@@ -107,18 +106,27 @@ def assert_local(found, source, tasks):
 
 
 def on_share(monkeypatch, number, act):
-    """Call `act` with a seat just after it was given the run's nth share. List all shares."""
+    """Call `act` just before a seat is sent the run's nth share. List all shares."""
     send, shares = cluster.Cluster._send, []
 
     def sending(self, call, *arguments):
-        send(self, call, *arguments)
         if call.tasks:
             shares.append(call)
             if len(shares) == number:
-                act(call.seat)
+                act(self, call.seat)
+        send(self, call, *arguments)
 
     monkeypatch.setattr(cluster.Cluster, "_send", sending)
     return shares
+
+
+def kill_worker(engine, seat):
+    """Arrange for a worker to be killed in the middle of its next share."""
+
+    def arm(worker):
+        worker._engine._step = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+
+    ray.get(engine._workers[seat].__ray_call__.remote(arm))
 
 
 def until_both_are_ready(engine):
@@ -133,15 +141,41 @@ def test_two_workers_share_the_work_and_a_killed_ones_is_redone(nodes, spread, s
     assert engine.appetite == engines.appetite(nodes.options) == 2 * engines.APPETITES["cpu"]
     assert engine.run([]) == []
     until_both_are_ready(engine)
-    pids = {
-        seat: ray.get(worker.__ray_call__.remote(lambda _: os.getpid()))
-        for seat, worker in engine._workers.items()
-    }
-    shares = on_share(monkeypatch, 3, lambda seat: os.kill(pids[seat], signal.SIGKILL))
+    shares = on_share(monkeypatch, 3, kill_worker)
     assert_local(engine.run(tasks), source, tasks)
     assert len({share.seat for share in shares}) == 2
     assert sum(len(share.tasks) for share in shares) == len(tasks) + len(shares[2].tasks)
     until_both_are_ready(engine)  # the empty seat was filled again
+
+
+@pytest.mark.usefixtures("spread")
+def test_annotate_writes_the_same_files_as_a_local_run(
+    nodes, source, folder, docgen, monkeypatch, tmp_path
+):
+    """The tiny model's sentences are noise, so each is turned into words by its ids."""
+    words = "items names rows files keys paths lines users nodes".split()
+
+    def sentence_of(written, _):
+        return f"Gather the {' and '.join(words[n % 9] for n in written.ids[:3])}."
+
+    monkeypatch.setattr(member, "sentence_of", sentence_of)
+    preset = tmp_path / "tiny.toml"
+    preset.write_text(
+        f"[[members]]\nkind = 'model'\nmodel = '{source.model}'\nadapter = '{source.adapter}'"
+    )
+    for side, file in itertools.product(("local", "spread"), range(8)):
+        methods = (f"def take_{n}(a):\n    return a.b{file}(a, {n * 7})\n" for n in range(25))
+        folder.write(f"{side}/m{file}.py", "\n\n".join(methods))
+    command = "annotate", "--ensemble", preset, "--no-cache", "--min-confidence=0", "--device=cpu"
+    monkeypatch.chdir(folder.path / "local")
+    assert docgen(*command).status == 0
+    shares = on_share(monkeypatch, 2, kill_worker)
+    monkeypatch.chdir(folder.path / "spread")
+    assert docgen(*command, "--ray", nodes.options.ray).status == 0
+    assert sum(len(share.tasks) for share in shares) == 200 + len(shares[1].tasks)
+    local, spread = ([folder.read(f"{s}/m{n}.py") for n in range(8)] for s in ("local", "spread"))
+    assert spread == local
+    assert len(set(re.findall("Gather the .*", "".join(local)))) > 10
 
 
 def test_a_fault_on_every_node_is_named(spread, source):
@@ -181,8 +215,10 @@ def test_a_whole_node_may_die(nodes, spread, source, monkeypatch):
     engine, tasks = spread(source), draw(300)
     until_both_are_ready(engine)
     by_id = {node.node_id: node for node in nodes.cluster.worker_nodes}
-    shares = on_share(
-        monkeypatch, 2, lambda seat: nodes.cluster.remove_node(by_id[seat.node], False)
-    )
+
+    def remove(_, seat):
+        nodes.cluster.remove_node(by_id[seat.node], allow_graceful=False)
+
+    shares = on_share(monkeypatch, 2, remove)
     assert_local(engine.run(tasks), source, tasks)
-    assert engine._deaths[shares[1].seat] or shares[1].seat not in cluster._seats(nodes.options)
+    assert sum(len(share.tasks) for share in shares) == len(tasks) + len(shares[1].tasks)

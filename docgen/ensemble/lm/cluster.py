@@ -77,7 +77,7 @@ class Cluster:
 
     def __init__(self, source: ModelSource, tokens: Tokens, options: Options) -> None:
         """Connect to the cluster. Its workers are started by the first tasks."""
-        self.appetite = appetite(options)
+        self.appetite = self.join(options)
         adapter = ray.put(source.adapter.read_bytes()) if source.adapter else None
         self._model = source._replace(adapter=None), adapter, tokens
         self._options, self._actor = options, ray.remote(Worker)
@@ -86,6 +86,18 @@ class Cluster:
         self._idle: deque[_Seat] = deque()
         self._deaths: Counter[_Seat] = Counter()
         self._cause = "its nodes have left"
+
+    @staticmethod
+    def join(options: Options) -> int:
+        """Connect, and return the number of tasks that keeps every worker busy."""
+        if options.device not in ("auto", "cpu", "cuda", "mps", engines.TORCH_ON_CPU):
+            raise DocgenError(f"with --ray, use auto, cpu, cuda or mps, not {options.device}")
+        if not ray.is_initialized():
+            _connect(options.ray or "")
+        if not (seats := _seats(options)):
+            kind = "GPU" if options.device == "cuda" else "CPU"
+            raise DocgenError(f"the Ray cluster has no {kind}")
+        return sum(seat.appetite for seat in seats)
 
     def run(self, tasks: Sequence[Task]) -> list[list[Continuation]]:
         """Return the continuation of every fork of every task, in order."""
@@ -155,19 +167,9 @@ class Cluster:
             self._deaths[seat], self._cause = _LIVES, "docgen must be installed on every node"
 
 
-def appetite(options: Options) -> int:
-    """Connect, and return the number of tasks that keeps every worker busy."""
-    if options.device not in ("auto", "cpu", "cuda", "mps", engines.TORCH_ON_CPU):
-        raise DocgenError(f"with --ray the device is auto, cpu, cuda or mps, not {options.device}")
-    if not ray.is_initialized():
-        _connect(options.ray or "")
-    if not (seats := _seats(options)):
-        raise DocgenError(f"the Ray cluster has no {'GPU' if options.device == 'cuda' else 'CPU'}")
-    return sum(seat.appetite for seat in seats)
-
-
 def _seats(options: Options) -> list[_Seat]:
-    nodes = {node["NodeID"]: node["Resources"] for node in ray.nodes() if node["Alive"]}
+    listed = ray.nodes()  # type: ignore[no-untyped-call]
+    nodes = {node["NodeID"]: node["Resources"] for node in listed if node["Alive"]}
     gpus = [_Seat(n, gpu, "cuda") for n in nodes for gpu in range(int(nodes[n].get("GPU", 0)))]
     if options.device == "cuda" or (options.device == "auto" and gpus):
         return gpus

@@ -15,6 +15,8 @@ from docgen.ensemble.loading import Options, needing
 if TYPE_CHECKING:
     import torch
 
+    from docgen.ensemble.lm.cluster import Cluster
+
 TORCH_ON_CPU = "torch-cpu"  # a device name: the accelerators' engine, without an accelerator
 # The tasks in a call that keep an engine busy. More would only delay the first finished file.
 APPETITES = {"cpu": 48, "mps": 256, "cuda": 4096}
@@ -26,9 +28,7 @@ _DRIVERS = "/dev/nvidiactl", "/dev/dxg", "/dev/kfd"
 def engine(source: ModelSource, tokens: Tokens, options: Options) -> Engine:
     """Load a model where the options ask for it."""
     if options.ray:
-        with needing("ray"):
-            from docgen.ensemble.lm import cluster
-        return cluster.Cluster(source, tokens, options)
+        return _cluster()(source, tokens, options)
     if device := _torch_device(options.device):
         from docgen.ensemble.lm.gpu.engine import TorchEngine
 
@@ -42,8 +42,11 @@ def engine(source: ModelSource, tokens: Tokens, options: Options) -> Engine:
 
 def prepare(source: ModelSource, options: Options) -> Path:
     """Download a model and build what its engine needs; return the folder of its tokenizer."""
-    if options.ray or options.device == "auto":  # a run that the cache serves never imports torch
-        is_built = not (options.ray or _likely_accelerator())
+    if options.ray:
+        _cluster()  # a missing extra is told before the download
+        is_built = False
+    elif options.device == "auto":  # a run that the cache serves never imports torch
+        is_built = not _likely_accelerator()
     else:
         is_built = _torch_device(options.device) is None
     return (store.prepared if is_built else store.checkpoint)(source, options.progress)
@@ -52,11 +55,15 @@ def prepare(source: ModelSource, options: Options) -> Path:
 def appetite(options: Options) -> int:
     """Return how many tasks to gather for a call, without loading a model."""
     if options.ray:
-        with needing("ray"):
-            from docgen.ensemble.lm import cluster
-        return cluster.appetite(options)
+        return _cluster().join(options)
     kind = _likely_accelerator() if options.device == "auto" else options.device.partition(":")[0]
     return APPETITES.get(kind, APPETITES["cpu"])
+
+
+def _cluster() -> "type[Cluster]":
+    with needing("ray"):
+        from docgen.ensemble.lm.cluster import Cluster
+    return Cluster
 
 
 def _torch_device(name: str) -> "torch.device | None":
@@ -81,6 +88,6 @@ def _likely_accelerator() -> str:
         any(libraries.glob(f"*torch_{kind}.*")) for kind in ("cuda", "hip")
     )
     windows = Path(os.environ.get("SYSTEMROOT", "/"), "System32", "nvcuda.dll")
-    has_driver = any(map(os.path.exists, (*_DRIVERS, windows)))
+    has_driver = windows.exists() or any(map(os.path.exists, _DRIVERS))
     is_hidden = os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1")
     return "cuda" if has_driver and not (is_cpu_build or is_hidden) else ""

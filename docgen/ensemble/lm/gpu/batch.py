@@ -29,7 +29,7 @@ class Steering(NamedTuple):
 class _Live(NamedTuple):
     """The forks that are still being written."""
 
-    index: Tensor  # among the batch's written forks
+    forks: Tensor  # an index among the batch's written forks
     rows: Tensor
     numbers: Tensor
     positions: Tensor  # of the last token read
@@ -89,12 +89,12 @@ class Batch:
         owners, places, targets = map(self._sent, (rows.owners, wanted, rows.scored[:, 1:]))
         shown = min(length, self._most.kept)
         self._owners[part, :shown] = self._sent(np.where(kept, rows.owners, NOBODY)[:, :shown])
-        first = sum(len(live.index) for live in self._started)
+        first = sum(len(live.forks) for live in self._started)
         fields = np.arange(first, first + len(cues)), part.start + cues // length, numbers
         self._started.append(_Live(*map(self._sent, (*fields, rows.positions.flat[cues], seeds))))
         attend = self._network.operations.reading(owners)
         states = self._network.forward(inputs[0], inputs[1], inputs[2], self._cache, attend, places)
-        starts, scored, closing = states.split([len(cues), len(targets), len(rows.closing)])
+        starts, scored, closing = states.tensor_split([len(cues), len(cues) + len(targets)])
         self._states.append(starts.clone())
         self._given_marks.append(self._marks(closing))
         self._scores.append(states.new_empty(0, dtype=torch.float32))
@@ -108,20 +108,20 @@ class Batch:
         steering, states = self._steering, torch.cat(self._states)
         live = _Live(*map(torch.cat, zip(*self._started, strict=True)))
         live = live._replace(seeds=(live.seeds[:, None] > steering.seeds).sum(1))
-        ids = live.index.new_full((len(states), steering.steps), -1)
+        ids = live.forks.new_full((len(states), steering.steps), -1)
         scores = torch.zeros(ids.shape, dtype=torch.float32, device=ids.device)
         marks = scores.new_zeros(len(states), len(steering.marks))
         for step in range(steering.steps):
             chances = self._network.log_probabilities(states)
             noisy = len(steering.seeds) > 1
             chosen = (chances + steering.noise[step][live.seeds] if noisy else chances).argmax(1)
-            ids[live.index, step] = chosen
-            scores[live.index, step] = chances.gather(1, chosen[:, None])[:, 0]
+            ids[live.forks, step] = chosen
+            scores[live.forks, step] = chances.gather(1, chosen[:, None])[:, 0]
             del chances
             going = (~steering.ends[chosen] & (step + 1 < steering.steps)).nonzero()[:, 0]
             if len(steering.marks):
                 live, states = self._step(live, chosen, step)
-                marks[live.index] = self._marks(states)
+                marks[live.forks] = self._marks(states)
                 live, states = live.only(going), states[going]
             elif len(going):
                 live, states = self._step(live.only(going), chosen[going], step)
@@ -146,7 +146,7 @@ class Batch:
         """Drop the rows without a live fork, once that saves more than moving the others costs."""
         if len(live.rows) * 4 > len(self._owners):
             return live
-        kept, rows = live.rows.unique_consecutive(return_inverse=True)
+        kept, rows = torch.unique_consecutive(live.rows, return_inverse=True)
         for stored in self._cache:
             stored[: len(kept), :used] = stored[kept, :used]
         self._owners = self._owners[kept]

@@ -1,5 +1,8 @@
 """Triton kernels for the steps that are bound by memory on CUDA: one pass over it in each."""
 
+# Triton reads a kernel's annotations as its own types, and ships no stubs.
+# mypy: disable-error-code="import-not-found, import-untyped, no-untyped-def, untyped-decorator"
+
 import torch
 import triton
 import triton.language as tl

@@ -83,8 +83,8 @@ class Plain:
     def _attended(self, queries: Tensor, both: Tensor, bias: Tensor) -> Tensor:
         """Treat the heads that share a key head as more queries, so that no key is repeated."""
         count, length, _, size = queries.shape
-        grouped = queries.unflatten(2, (self._key_heads, -1)).transpose(1, 2).flatten(2, 3)
+        grouped = torch.unflatten(queries, 2, (self._key_heads, -1)).transpose(1, 2).flatten(2, 3)
         keys, values = both.transpose(1, 2).chunk(2, dim=1)
         attended = functional.scaled_dot_product_attention(grouped, keys, values, bias)
-        ungrouped: Tensor = attended.unflatten(2, (length, -1)).transpose(1, 2)
+        ungrouped = torch.unflatten(attended, 2, (length, -1)).transpose(1, 2)
         return ungrouped.reshape(count * length, self._heads * size)
