@@ -106,7 +106,8 @@ def test_an_ensemble_is_scored_in_the_mood_of_each_language(folder, docgen):
         json.loads(line)["predictions"]["lite"] for line in folder.read("said.jsonl").splitlines()
     ]
     assert [sentence.split()[0].endswith("s") for sentence in said] == [True, False]
-    assert docgen(*command, "said.jsonl", "--stored", "lite").json["scores"] == report["scores"]
+    for name in ("lite", "lite/grammar"):
+        assert docgen(*command, "said.jsonl", "--stored", name).json["scores"] == report["scores"]
 
 
 def test_a_row_remembers_only_earlier_rows_of_its_project():
@@ -209,6 +210,9 @@ def test_the_attention_map_is_drawn_with_its_tokens_as_text(repo, docgen, monkey
     result = docgen(*command, "a.png")
     assert result.status == 0 and "  Give    0.25  $\\bad{$" in result.out
     assert image.imread(repo.path / "a.png").shape[1] > 1000
+    monkeypatch.setattr(Attentive, "explain", lambda *_: Explanation([], [], [], {}))
+    result = docgen(*command, "b.png")
+    assert "stacked wrote nothing" in result.out and "no map to draw" in result.err
 
 
 def test_train_hands_its_options_to_the_trainer(folder, docgen, monkeypatch):

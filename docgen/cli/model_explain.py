@@ -112,6 +112,9 @@ def _report(document: dict[str, Any]) -> Iterator[str]:
         yield "\nThe nearest comments in the project:"
         yield from ("  {name}: {summary}".format_map(n) for n in document["neighbours"])
     for name, explanation in document["explanations"].items():
+        if not explanation["summary_tokens"]:
+            yield f"\n{name} wrote nothing."
+            continue
         yield f"\nThe probability of each token that {name} wrote:"
         yield from _token_votes(explanation)
 

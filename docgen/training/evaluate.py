@@ -124,7 +124,7 @@ def check_saving(file: Path) -> None:
 
 def save(file: Path, rows: Sequence[Entry], outputs: Outputs, name: str) -> None:
     """Write the scored rows, with what was said for each among their `predictions`."""
-    systems = {**outputs.members, name: outputs.whole}
+    systems = {name: outputs.whole} | {f"{name}/{m}": said for m, said in outputs.members.items()}
     records = []
     for number in sorted(outputs.whole):
         row = rows[number]

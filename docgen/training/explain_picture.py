@@ -32,6 +32,10 @@ def draw(explanations: Mapping[str, Explanation], title: str, file: Path) -> Non
         if explanation.summary_tokens and any(map(len, explanation.attention))
         for start in range(0, len(explanation.code_tokens), _COLUMNS)
     ]
+    if explanations and not strips:
+        raise DocgenError(
+            f"{', '.join(explanations)} wrote nothing here, so there is no map to draw"
+        )
     if not strips:
         raise DocgenError(
             "no member of this ensemble has an attention map: use --ensemble stacked or lamner"
