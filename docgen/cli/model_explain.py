@@ -21,6 +21,7 @@ from docgen.workspace.kinds import language_of
 from docgen.workspace.walk import Workspace
 
 _PATH_AND_LINE = re.compile(r"(.+?):(\d+)(?::\d+)?:?")
+_MARKERS = ("<s>", "</s>")  # no part of the code, though a Transformer rests its attention there
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -127,5 +128,6 @@ def _token_votes(explanation: dict[str, Any]) -> Iterator[str]:
     for at, token in enumerate(tokens):
         chances = (f"{given[at]:{max(len(name), 4)}.2f}" for name, given in votes.items())
         weights = explanation["attention"][at] if explanation["attention"] else ()
-        seen = max(zip(weights, code, strict=False), default=(0, ""))[1]
+        read = (pair for pair in zip(weights, code, strict=False) if pair[1] not in _MARKERS)
+        seen = max(read, default=(0, ""))[1]
         yield "  ".join(["", token.ljust(width), *chances, seen.strip()]).rstrip()
