@@ -206,7 +206,7 @@ class Experiment:
             [candidate._asdict() for candidate in candidates(drafts, Choice(), KIND)]
             for drafts in summariser.drafts(codes, best["beams"], best["strength"])
         ]
-        self.write("also", {"system": name, "rows": rows})
+        self.write("also", {"system": name, "candidates": rows})
 
 
 def side_by_side(jobs, deadline, ended=lambda name: None):

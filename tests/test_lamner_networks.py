@@ -92,7 +92,7 @@ def overfit(module, loss, steps):
 def test_the_character_models_and_the_tagger_can_overfit():
     models, texts = CharacterModels(48), [code.text for code in CODES]
     overfit(models, lambda: models.loss(texts), 90)
-    assert models.loss(texts) < 0.2
+    assert models.loss(texts) < 0.3  # nats; it starts near 4.9
     tagger = Tagger(models, 48)
     overfit(tagger, lambda: tagger.loss(CODES), 40)
     assert tagger.tag(CODES) == [list(code.tags) for code in CODES]

@@ -63,6 +63,7 @@ def test_a_java_return_type_is_found(code, result):
     [
         "Box(int... n) { this.n = n[0] >>> 2 >> 1; n[1] >>= 0x1F; n[2] >>>= 0b1 + 07L + .5e3; }",
         "@Override default <T> List<List<T>> f(float x) { return g(A::b, y -> 'c', A.class); }",
+        'String heading() default "Usage: %n";',
         "int f() { // a\n switch (é$) { case 1: break; default: assert !true; } }",
     ],
 )

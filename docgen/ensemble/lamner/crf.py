@@ -40,7 +40,7 @@ class Crf(nn.Module):
         spare = (1 << (mask.shape[1] - 1).bit_length()) - mask.shape[1]
         steps, mask = pad(steps, (0, 0, 0, 0, 0, spare)), pad(mask, (0, spare))
         while steps.shape[1] > 1:
-            left, right = steps.unflatten(1, (-1, 2)).unbind(2)
+            left, right = torch.unflatten(steps, 1, (-1, 2)).unbind(2)
             steps = torch.where(mask[:, 1::2, None, None], _log_product(left, right), left)
             mask = mask[:, ::2]
         return (steps[:, 0, 0] + self.last).logsumexp(-1)

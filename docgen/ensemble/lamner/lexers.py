@@ -93,10 +93,15 @@ def _javalang_lexeme(token: java.JavaToken) -> Lexeme:
 
 
 def _java(code: str) -> Iterator[Lexeme]:
-    before, after = "class C{", "\n}"  # a constructor parses only in a class
-    data = (before + code + after).encode(errors="replace")
-    for node in descend(_parser("java").parse(data).root_node, lambda n: not _is_token(n)):
-        if _is_token(node) and len(before) <= node.start_byte < len(data) - len(after):
+    # A constructor parses only in a class, and an element's default only in an annotation type.
+    # What parses in neither is best recovered in a class.
+    for before in ("class C{", "@interface C{", "class C{"):
+        data = f"{before}{code}\n}}".encode(errors="replace")
+        root = _parser("java").parse(data).root_node
+        if not root.has_error:
+            break
+    for node in descend(root, lambda parent: not _is_token(parent)):
+        if _is_token(node) and len(before) <= node.start_byte < len(data) - 1:
             yield from _lexemes("java", node.type, data[node.start_byte : node.end_byte])
 
 

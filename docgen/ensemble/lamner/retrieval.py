@@ -79,7 +79,7 @@ class Retriever:
         runs = (tags[:-2] * TAGS + tags[1:-1]) * TAGS + tags[2:]
         runs = (methods[2:] * self._size + runs)[methods[2:] == methods[:-2]]
         pairs = torch.cat([runs, methods * self._size + TAGS**3 + words])
-        pairs, counts = pairs.unique(return_counts=True)
+        pairs, counts = torch.unique(pairs, return_counts=True)
         return pairs // self._size, pairs % self._size, counts
 
 
