@@ -171,7 +171,8 @@ def test_annotate_writes_the_same_files_as_a_local_run(
     assert docgen(*command).status == 0
     shares = on_share(monkeypatch, 2, kill_worker)
     monkeypatch.chdir(folder.path / "spread")
-    assert docgen(*command, "--ray", nodes.options.ray).status == 0
+    result = docgen(*command, "--ray", nodes.options.ray, "--format=json")
+    assert (result.status, len(result.json["written"])) == (0, 200)  # and nothing else on stdout
     assert sum(len(share.tasks) for share in shares) == 200 + len(shares[1].tasks)
     local, spread = ([folder.read(f"{s}/m{n}.py") for n in range(8)] for s in ("local", "spread"))
     assert spread == local

@@ -165,6 +165,7 @@ class Cluster:
         self._cause = str(cause).strip().rpartition("\n")[2] or type(cause).__name__
         if "No module named 'docgen'" in str(error):
             self._deaths[seat], self._cause = _LIVES, "docgen must be installed on every node"
+        self._options.progress("A Ray worker was lost; the others take its share", 0, None)
 
 
 def _seats(options: Options) -> list[_Seat]:
@@ -186,10 +187,13 @@ def _connect(address: str) -> None:
                 raise ValueError("an address is auto, HOST:PORT or ray://HOST:PORT")
             # Ray itself would try a closed port for many minutes.
             socket.create_connection((place.hostname, place.port), timeout=10).close()
-        # For any other kind of job, Ray puts the working folder first on the workers' module path,
-        # and they would import the code of the project that is being annotated.
-        job = JobConfig(_client_job=True)
-        ray.init(address, job_config=job, log_to_driver=False, logging_level=logging.ERROR)
+        # Unless a job is a client's, Ray puts the working folder first on the workers' module
+        # path, and they would import the code of the project that is being annotated.
+        is_client = address.startswith("ray://")
+        job: dict[str, Any] = {} if is_client else {"job_config": JobConfig(_client_job=True)}
+        # Ray reports a dead worker on stdout, amid the patch or the JSON, and has no switch for it.
+        vars(ray._private.worker)["print_to_stdstream"] = lambda *_, **__: None
+        ray.init(address, **job, log_to_driver=False, logging_level=logging.ERROR)
     except (OSError, ValueError, RuntimeError, ImportError, RayError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise DocgenError(f"cannot join the Ray cluster at {address}: {cause}") from error
