@@ -8,13 +8,16 @@ lengths are chosen on the valid split, for the single members as for the fusions
 """
 
 import argparse
+import gc
 import json
 import multiprocessing
+import os
 import sys
 import tempfile
 import time
 import traceback
 from concurrent.futures import ProcessPoolExecutor, wait
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -23,9 +26,10 @@ from docgen.training.rows import read_split, records
 
 MEMBERS = ("hub", "graph")
 BATCHES = {"hub": 192, "graph": 128}
-RATES = {"hub": 6e-4, "graph": 1.5e-4}
+RATES = {"hub": 6e-4, "graph": 1e-4}
 EPOCHS = 10  # unless the time runs out first
 BEAMS = 6
+CUDA_METHODS, CUDA_BEAMS = 512, 1536  # under way at once, for about 10 GB in each worker
 THESIS_RULES = {
     "mean": (),
     "double": (),
@@ -57,6 +61,7 @@ def main() -> None:
     add("--device", default="auto")
     add("--weights", type=Path, metavar="DIR", help="keep the models there, or reuse them")
     run = parser.parse_args()
+    os.environ["TOKENIZERS_PARALLELISM"] = "false"  # the trainers fork to use the cores
     run.output.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         run.weights = run.weights or Path(scratch)
@@ -79,18 +84,21 @@ def conduct(run) -> bool:
         run.deadline = time.time() + 60 * run.decoding_minutes
         singles = [start(single, member) for member in MEMBERS]
         start(fused, "product", None, BEAMS)
-        start(fused, "mean", (), BEAMS)
+        start(fused, "confident-mean", None, BEAMS)
+        start(fused, "mean", (), 1, True)
         for name, weights in THESIS_RULES.items():
             start(fused, name, weights, 1)
-            start(fused, name, weights, 1, True)
+        start(fused, "double", (), 1, True)
         drafts = [job.result() for job in singles]
         if all(drafts):
             start(rescored, drafts)
-        for name in ("product", "confident-mean", "weighted-mean"):
+        start(fused, "mean", (), BEAMS)
+        for name in ("product", "weighted-mean", "confident-mean"):
             start(fused, name, None, 1)
-        start(fused, "confident-mean", None, BEAMS)
         start(fused, "weighted-mean", None, BEAMS)
         start(fused, "double", (), BEAMS)
+        for name in ("max", "weighted-mean", "weighted-max"):
+            start(fused, name, THESIS_RULES[name], 1, True)
         wait(jobs)
         run.deadline = float("inf")
         if run.also:
@@ -100,7 +108,8 @@ def conduct(run) -> bool:
 
 def guarded(job, run, *arguments):
     """Run a job in a worker. One that fails loses only its own result."""
-    label, started = f"{job.__name__} {str(arguments)[:50]}", time.time()
+    label = " ".join([job.__name__, *(str(a) for a in arguments if not isinstance(a, list))])
+    started = time.time()
     if started > run.deadline:
         print(f"stacked: no time for {label}", flush=True)
         return None
@@ -109,10 +118,12 @@ def guarded(job, run, *arguments):
 
         torch.set_float32_matmul_precision("high")
         result = job(run, *arguments)
-        torch.cuda.empty_cache()
     except Exception:
         traceback.print_exc(limit=-4)
-        return False
+        result = False
+    with suppress(Exception):  # CUDA raises an earlier error again
+        gc.collect()
+        torch.cuda.empty_cache()
     print(f"stacked: {label} took {time.time() - started:.0f} s", flush=True)
     return result
 
@@ -164,13 +175,13 @@ def first_rows(data: Path, split: str, count: int):
     return read_split(data, split)[:count]
 
 
-def stack_of(run, members=MEMBERS):
+def stack_of(run, members=MEMBERS, beams=1):
     """Return a stack, the valid and the test methods in one list, and the valid summaries."""
     from docgen.ensemble.stacked.stack import Stack
 
     parts = [loaded(run.weights / name, run.device, run.data, run.rows) for name in members]
     writers, sources = zip(*parts, strict=True)
-    rows = 1536 if writers[0].device.type == "cuda" else None
+    rows = min(CUDA_METHODS * beams, CUDA_BEAMS) if writers[0].device.type == "cuda" else None
     stack = Stack(dict(zip(members, writers, strict=True)), rows)
     summaries = [row.summary for row in first_rows(run.data, "valid", run.rows)]
     return stack, list(zip(*sources, strict=True)), summaries
@@ -180,8 +191,8 @@ def single(run, member: str):
     """Decode with one member, and return its beams."""
     from docgen.ensemble.stacked.plans import Plan, Rule, Search
 
-    stack, methods, summaries = stack_of(run, [member])
     for beams in (1, BEAMS):
+        stack, methods, summaries = stack_of(run, [member], beams)
         drafts = stack.drafts(methods, Rule(), Search(beams))
         report(run, member, Plan(Rule(), Search(beams)), drafts, summaries)
     return drafts
@@ -192,7 +203,7 @@ def fused(run, name: str, weights, beams: int, apart: bool = False) -> None:
     from docgen.ensemble.stacked.plans import Plan, Rule, Search
     from docgen.training.stacked_fusion import learn_rule, token_votes
 
-    stack, methods, summaries = stack_of(run)
+    stack, methods, summaries = stack_of(run, beams=beams)
     rule, search = Rule(name, weights), Search(beams, apart=apart)
     if weights is None:
         rule = learn_rule(name, token_votes(stack, methods[: len(summaries)], summaries))
@@ -206,7 +217,7 @@ def rescored(run, drafts) -> None:
     from docgen.ensemble.stacked.stack import pooled, weighed
     from docgen.training.stacked_fusion import tune_rescoring
 
-    stack, methods, summaries = stack_of(run)
+    stack, methods, summaries = stack_of(run, beams=2)
     pools, valid = pooled(drafts), slice(len(summaries))
     votes = stack.votes(methods, pools)
     rule = tune_rescoring(pools[valid], votes[valid], summaries)
@@ -237,8 +248,9 @@ def also(run) -> None:
     from docgen.ensemble.stacked.plans import Plan
 
     best = best_of(systems(run.output))
-    stack = stack_of(run, [best["system"]] if best["system"] in MEMBERS else MEMBERS)[0]
     rule, search, choice = Plan.from_json(best["plan"])
+    members = [best["system"]] if best["system"] in MEMBERS else MEMBERS
+    stack = stack_of(run, members, search.beams)[0]
     methods = [stack.read(row["language"], row["code"]) for _, row in records(run.also)]
     found = stack.drafts(methods, rule, search)
     rows = [[c._asdict() for c in candidates(drafts, choice, "stacked")] for drafts in found]

@@ -3,11 +3,16 @@
 import io
 import json
 
+import pytest
 import torch
 import transformers as hf
 from tokenizers import ByteLevelBPETokenizer, SentencePieceUnigramTokenizer
 
+from docgen.ensemble.loading import silent
+from docgen.ensemble.stacked.member import load_stack
+from docgen.training.loop import Schedule
 from docgen.training.rows import Row, write_split
+from docgen.training.stacked import train_graph, train_hub
 
 ROWS = [
     Row("python", "p", "add", "def add(a, b):\n    return a + b", "Add two numbers."),
@@ -16,10 +21,15 @@ ROWS = [
         "p",
         "total",
         "def total(items):\n    s = 0\n    for item in items:\n        s += item\n    return s",
-        "Return the sum of the items.",
+        "Return the sum of all items.",
     ),
     Row("java", "p", "getName", "public String getName() { return name; }", "Returns the name."),
     Row("java", "p", "close", "void close() { if (size < 1) in.close(); }", "Closes the stream."),
+]
+_UNSEEN = [
+    ("python", "def name(items):\n    return items.close()"),
+    ("java", "int total(int a) { for (int s : items) a += s; return a; }"),
+    ("python", "def f(): pass"),
 ]
 _TEXT = [text for row in ROWS for text in (row.code, row.summary)]
 _SPREAD = 0.1  # of the weights; the usual 0.02 suits networks that are 768 wide
@@ -40,7 +50,7 @@ def _byte_pairs(folder, specials, **config):
 
 
 def _plbart(folder):
-    import sentencepiece
+    sentencepiece = pytest.importorskip("sentencepiece")
 
     pieces = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
@@ -121,7 +131,7 @@ _BERT = {
 }  # fmt: skip
 _T5 = {
     "d_model": 32, "d_kv": 16, "d_ff": 64, "num_layers": 2, "num_heads": 2,
-    "decoder_start_token_id": 0,
+    "decoder_start_token_id": 0, "dropout_rate": 0.0,
 }  # fmt: skip
 _BART = {"d_model": 32, "init_std": _SPREAD} | {
     f"{half}_{name}": size
@@ -138,3 +148,30 @@ def tiny(root, name):
         torch.manual_seed(0)
         globals()[f"_{name}"](folder).save_pretrained(folder)
     return folder
+
+
+_TRAINED = {}
+
+
+def trained(factory, name):
+    """Return a model that knows `ROWS` by heart. "graph" has the vocabulary of "codet5"."""
+    if name not in _TRAINED:
+        root = factory.getbasetemp() / "tiny"
+        data, output = data_set(root / "data"), root / "trained" / name
+        (data / "valid.jsonl.gz").unlink()  # which would double the time
+        schedule = Schedule(device="cpu", epochs=60, batch=4, learning_rate=8e-3)
+        if name == "graph":
+            options = {"base": tiny(root, "graphcodebert"), "partner": tiny(root, "codet5")}
+            options = {key: str(folder) for key, folder in options.items()} | {"layers": "2"}
+            train_graph(data, output, schedule, options, silent)
+        else:
+            train_hub(data, output, schedule, {"base": str(tiny(root, name))}, silent)
+        _TRAINED[name] = output
+    return _TRAINED[name]
+
+
+def stack_of(factory, *names):
+    """Return a stack, and its reading of `ROWS` and of some methods that it never saw."""
+    stack = load_stack([(str(trained(factory, name)), "main") for name in names], "cpu", silent)
+    methods = [(row.language, row.code) for row in ROWS] + _UNSEEN
+    return stack, [stack.read(*method) for method in methods]

@@ -9,7 +9,7 @@ from docgen.ensemble.stacked import member
 
 
 class HubModel(member.Summariser):
-    """Proposes the two best sentences of one model."""
+    """Proposes the best sentence of one model."""
 
 
 def load(table: Mapping[str, Any], folder: Path, options: Options) -> HubModel:

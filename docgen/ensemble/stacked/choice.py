@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 _WORD = re.compile(r"[^\W_]+|\S")
+_PREAMBLE = re.compile(r"^This (?:Python |Java )?(?:method|function) (?=[a-z]{3,}s )")
 _FIRST_SENTENCE = re.compile(r".*?(?<!\be\.g)(?<!\bi\.e)(?:[.!?](?=[\s\"]|$)|$)")
 
 
@@ -47,7 +48,7 @@ class Choice(NamedTuple):
 def sentence(text: str) -> str:
     """Return a draft's first sentence, with a capital and a full stop; "" if it has no word."""
     text = re.sub(r" (?=[.,;:!?](?:\s|$))", "", " ".join(text.split())).lstrip("\"'#*/ ")
-    first = _FIRST_SENTENCE.match(text)
+    first = _FIRST_SENTENCE.match(_PREAMBLE.sub("", text))
     text = (first[0] if first else text).rstrip(".!?,;: ")
     text = text[:-1] if text.endswith('"') and text.count('"') % 2 else text
     if not any(map(str.isalpha, text)):

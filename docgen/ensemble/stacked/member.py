@@ -24,18 +24,17 @@ SEARCH_KEYS = {"languages": list, "beams": int, "length": float, "consensus": bo
 _FUSION_KEYS = {"models": list, "rule": str, "weights": list, "fusion": str, "apart": bool}
 _TYPES = {str: "text", list: "a list", int: "a whole number", float: "a number", bool: "a boolean"}
 _TRAINED = ("hub", "graph")
-_VARIANTS = ("best", "second")
 
 
 class Summariser:
-    """Proposes the two best sentences of a stack."""
+    """Proposes the best sentence of a stack."""
 
     def __init__(self, kind: str, stack: Stack, plan: Plan, languages: Sequence[str]) -> None:
         """It is silent on methods that are not in one of `languages`."""
         self._kind, self._stack, self._plan, self._languages = kind, stack, plan, languages
 
     def propose(self, subjects: Sequence[Subject]) -> list[list[Candidate]]:
-        """Return the whole sentences for each method, and nothing for a class or a module."""
+        """Return a whole sentence for each method, and nothing for a class or a module."""
         rule, search, choice = self._plan
         found = self._each(subjects, lambda methods: self._stack.drafts(methods, rule, search))
         return [candidates(drafts, choice, self._kind) for drafts in found]
@@ -72,15 +71,11 @@ class Summariser:
 
 
 def candidates(drafts: Sequence[Draft], choice: Choice, kind: str) -> list[Candidate]:
-    """Turn the best drafts that are whole into candidates, with signals for the verifier."""
-    distinct: dict[str, Sequence[float]] = {}
+    """Turn the best draft that is whole, if any, into a candidate."""
     for draft in choice.ranked(drafts):
         if draft.is_whole and (text := sentence(draft.text)):
-            distinct.setdefault(text, draft.log_probabilities)
-    return [
-        Candidate(text, kind, variant, _signals(scores))
-        for variant, (text, scores) in zip(_VARIANTS, distinct.items(), strict=False)
-    ]
+            return [Candidate(text, kind, "best", _signals(draft.log_probabilities))]
+    return []
 
 
 def _signals(scores: Sequence[float]) -> dict[str, float]:
