@@ -25,6 +25,7 @@ _LOGICAL = re.compile(
     r"\b(?:not|no|only|without|except|before|after|first|last|less|greater|least|most)\b"
 )
 _ODD_WORD = re.compile(r"\b(?:[b-df-hj-np-tv-xz]{2,}|[a-z]+\d\w*|[a-z]{14,}|[b-z])\b(?<!'s)")
+_OWN_MEMBERS = ("grammar", "memory", "model")
 _GIVEN = re.compile(r"\b(?:given|specified) ((?:[\w-]+ ?){1,2})")
 _LINKS = ("of", "from", "to", "for", "with", "in", "by", "as", "and", "or")
 
@@ -54,6 +55,9 @@ class Evidence:
         shared |= self._agreement(candidate)
         own = {**shared, **candidate.signals, candidate.variant: 1.0}
         named = shared | {f"{candidate.member}: {name}": value for name, value in own.items()}
+        if candidate.member not in _OWN_MEMBERS:  # whichever it is, it has to earn its trust
+            named |= {f"other member: {name}": value for name, value in own.items()}
+            named["other member"] = 1
         named |= self._judgement(candidate)
         return {name: float(value) for name, value in named.items() if value}
 
