@@ -107,6 +107,16 @@ def test_a_checkpoints_own_code_is_never_run(folder):
     assert not Path("ran").exists()
 
 
+def test_no_kernels_come_from_the_hub(tmp_path):
+    folder = tiny(tmp_path, "llama")
+    assert not HubWriter(folder).model.use_kernels
+    config = json.loads((folder / "config.json").read_text())
+    config["quantization_config"] = {"quant_method": "mxfp4"}
+    (folder / "config.json").write_text(json.dumps(config))
+    with pytest.raises(DocgenError, match="is quantised"):
+        HubWriter(folder)
+
+
 def test_an_incomplete_checkpoint_is_refused_by_name(tmp_path):
     folder = tiny(tmp_path, "gpt2")
     weights = load_file(folder / "model.safetensors")

@@ -234,7 +234,7 @@ def test_a_draft_becomes_one_sentence(text, expected):
 
 
 def test_the_member_proposes_shows_its_parts_and_explains(tmp_path_factory):
-    folder = [trained(tmp_path_factory, name) for name in ("codet5", "graph")][0].parent
+    (folder,) = {trained(tmp_path_factory, name).parent for name in ("codet5", "graph")}
     table = {"models": [{"model": "codet5"}, {"model": "graph"}], "languages": ["python"]}
     loaded = member.load(table, folder, Options(device="cpu"))
     subjects = [SUBJECTS[0], SUBJECTS[0]._replace(kind="class"), SUBJECTS[2]]
@@ -267,7 +267,7 @@ def test_the_member_proposes_shows_its_parts_and_explains(tmp_path_factory):
     ],
 )
 def test_a_wrong_table_is_named(tmp_path_factory, table, message):
-    folder = [trained(tmp_path_factory, name) for name in ("llama", "graph")][0].parent
+    (folder,) = {trained(tmp_path_factory, name).parent for name in ("llama", "graph")}
     with pytest.raises(DocgenError, match=message):
         member.load({"models": [{"model": "llama"}, {"model": "graph"}]} | table, folder, Options())
 

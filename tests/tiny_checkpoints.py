@@ -6,7 +6,7 @@ import json
 import pytest
 import torch
 import transformers as hf
-from tokenizers import ByteLevelBPETokenizer, SentencePieceUnigramTokenizer
+from tokenizers import ByteLevelBPETokenizer
 
 from docgen.ensemble.loading import silent
 from docgen.ensemble.stacked.member import load_stack
@@ -85,13 +85,9 @@ def _codet5(folder):
 
 def _flan(folder):
     """A T5 for prose: no braces, a softmax wider than its tokenizer, and a head of its own."""
-    pieces = SentencePieceUnigramTokenizer()
-    prose = [text.translate(str.maketrans("", "", "{}<")) + " lt" for text in _TEXT]
-    specials = ["<pad>", "</s>", "<unk>"]
-    pieces.train_from_iterator(prose, 90, False, specials, unk_token="<unk>")
-    vocabulary = [tuple(entry) for entry in json.loads(pieces.to_str())["model"]["vocab"]]
-    # The trainer's order and scores are not seeded.
-    vocabulary[3:] = sorted((piece, -3.0) for piece, _ in vocabulary[3:])
+    letters = sorted(set("".join(_TEXT)) - set("{}< \n"))
+    words = sorted({f"▁{word}" for row in ROWS for word in row.summary.rstrip(".").split()})
+    vocabulary = [(piece, -3.0) for piece in ("<pad>", "</s>", "<unk>", "▁", *letters, *words)]
     hf.T5Tokenizer(vocab=vocabulary, extra_ids=0).save_pretrained(folder)
     config = hf.T5Config(
         vocab_size=len(vocabulary) + 4, feed_forward_proj="gated-gelu", tie_word_embeddings=False,

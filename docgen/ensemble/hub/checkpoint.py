@@ -79,6 +79,8 @@ def read_model(folder: Path, config: Any, architecture: Any, **options: Any) -> 
     file to a pickle.
     """
     with _reading(folder):
+        if getattr(config, "quantization_config", None):
+            raise DocgenError(f"the model in {folder} is quantised: name its full-precision form")
         files = weight_files(folder)
         if not files[0].is_file() and any(folder.glob("*.bin")):
             raise only_pickled(str(folder))
@@ -94,6 +96,7 @@ def build(architecture: Any, config: Any, weights: dict[str, torch.Tensor], **op
         state_dict=weights,
         dtype=torch.float32,
         attn_implementation="sdpa" if architecture._supports_sdpa else "eager",
+        use_kernels=False,  # by default, transformers 5.27 fetches their code from the hub
         output_loading_info=True,
         **options,
     )

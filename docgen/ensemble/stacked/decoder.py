@@ -75,7 +75,7 @@ class Layer(nn.Module):
 
     def split(self, states: Tensor, parts: int) -> Tensor:
         """Reshape [rows, n, parts * width] as [parts, rows, heads, n, head width]."""
-        return states.unflatten(2, (parts, self._heads, -1)).permute(2, 0, 3, 1, 4)
+        return torch.unflatten(states, 2, (parts, self._heads, -1)).permute(2, 0, 3, 1, 4)
 
     def forward(
         self, states: Tensor, past: Tensor | None, code: Tensor, present: Tensor

@@ -134,8 +134,7 @@ class _Sentences:
 
     def feed(self, tokens: Tensor) -> Tensor:
         """Append tokens, and return the logits after each."""
-        logits: Tensor
-        logits, self._past, _ = self._decoder(tokens, self._memory, self._past)
+        logits, self._past, _ = self._decoder.forward(tokens, self._memory, self._past)
         return logits
 
     def reorder(self, rows: Tensor) -> None:

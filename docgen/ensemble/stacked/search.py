@@ -95,7 +95,7 @@ def beam(
     for step in range(search.longest):
         written = alive.ids.flatten(0, 1)[:, :step]
         votes = [_vote(cursor.feed(written[:, -1:])) for cursor in cursors]
-        fused = _without_repeats(rule(votes), written, search).unflatten(0, (-1, width))
+        fused = _without_repeats(rule(votes), written, search).view(len(methods), width, -1)
         closed, alive, origins = _advance(alive, fused, ends, step)
         best = _Beams(*(part[methods] for part in ended)).best_with(closed)
         for whole, part in zip(ended, best, strict=True):
