@@ -6,7 +6,7 @@ pytest.importorskip("javalang")
 
 from docgen.ensemble.lamner.lexers import from_javalang, from_tree, lexemes
 from docgen.ensemble.lamner.tokens import LONGEST_CODE, entities, labelled, read_code
-from docgen.ensemble.lamner.vocabulary import sentence, summary_words
+from docgen.ensemble.lamner.vocabulary import sentence, stutters, summary_words
 
 
 def labels(language, code):
@@ -116,3 +116,8 @@ def test_line_ends_make_no_difference():
 )
 def test_a_summary_survives_being_cut_into_words(summary, again):
     assert sentence(summary_words(summary)) == (summary if again is None else again)
+
+
+def test_a_doubled_word_is_a_stutter_and_a_doubled_mark_is_not():
+    assert stutters(summary_words("Get the node node."))
+    assert not stutters(summary_words("Get the node (the node of f(x))."))

@@ -13,7 +13,14 @@ from docgen.ensemble.lamner.decoding import Decoder, OnlyWords, Voice
 from docgen.ensemble.lamner.retrieval import Library, Retriever, similarity
 from docgen.ensemble.lamner.tokens import Code
 from docgen.ensemble.lamner.translator import Shape, Translator
-from docgen.ensemble.lamner.vocabulary import END, LONGEST_SUMMARY, START, Vocabulary, sentence
+from docgen.ensemble.lamner.vocabulary import (
+    END,
+    LONGEST_SUMMARY,
+    START,
+    Vocabulary,
+    sentence,
+    stutters,
+)
 from docgen.ensemble.stacked.choice import Draft
 from docgen.ensemble.stacked.search import Found, Search, beam, greedy
 from docgen.errors import DocgenError
@@ -93,10 +100,7 @@ class Summariser:
         for batch in by_length([len(code.words) for code in codes], max(1, self._rows // beams)):
             found = self._search(self.voices([codes[n] for n in batch], strength), beams)
             for n, sentences in zip(batch, found, strict=True):
-                drafts[n] = [
-                    Draft(sentence(self._words(ids)), scores, ids[-1] == END)
-                    for ids, scores in sentences
-                ]
+                drafts[n] = list(map(self._draft, sentences))
         return drafts
 
     def voices(self, codes: Sequence[Code], strength: float) -> list[list[Voice]]:
@@ -135,6 +139,11 @@ class Summariser:
         if search.beams > 1:
             return beam([self._decoder], [sources], OnlyWords(), search)
         return [[found] for found in greedy([self._decoder], [sources], OnlyWords(), search)]
+
+    def _draft(self, found: Found) -> Draft:
+        words = self._words(found.ids)
+        is_whole = found.ids[-1] == END and not stutters(words)
+        return Draft(sentence(words), found.log_probabilities, is_whole)
 
     def _words(self, ids: Sequence[int]) -> list[str]:
         return [self._summary_words.words[n] for n in ids if n != END]

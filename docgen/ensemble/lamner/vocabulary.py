@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import repeat
+from itertools import pairwise, repeat
 
 from docgen.comments.words import split
 from docgen.ensemble.stacked import choice
@@ -56,3 +56,8 @@ def summary_words(summary: str) -> list[str]:
 def sentence(words: Sequence[str]) -> str:
     """Join words into a sentence with a capital and a full stop, or "" if none is a word."""
     return choice.sentence(_LOOSE_SPACE.sub("", " ".join(words)).strip("-."))
+
+
+def stutters(words: Sequence[str]) -> bool:
+    """Tell whether a word comes twice running, as it does in place of one that the model lacks."""
+    return any(word == following and word.isalpha() for word, following in pairwise(words))
