@@ -2,18 +2,21 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from docgen.annotate.drafts import Bar
 from docgen.annotate.outcomes import Drafter, Outcome
 from docgen.annotate.plan import Request, make_plan
 from docgen.annotate.report import Report
-from docgen.ensemble.ensemble import Ensemble
+from docgen.ensemble.ensemble import Ensemble, load_member
 from docgen.ensemble.loading import Options
 from docgen.ensemble.presets import Preset, TorchMember
+from docgen.ensemble.records import Member
+from docgen.ensemble.remembered import Remembered
 from docgen.errors import FileProblem
 from docgen.source.survey import Problem
-from docgen.workspace import files
+from docgen.workspace import files, saving
 from docgen.workspace.parallel import cores, map_files
 from docgen.workspace.walk import Workspace
 
@@ -41,12 +44,13 @@ class Run(NamedTuple):
         """Document what was asked for, finishing one file after another."""
         progress = self.options.progress
         plan = make_plan(self.workspace, request, self.report, progress)
+        if self.patches is None:
+            saving.tidy(self.workspace.root, [*request.whole, *request.lines])
         total, done = sum(len(job.targets) for job in plan.jobs), 0
         if not total:
             return
         bar = Bar(self.preset.min_confidence, self.workspace.settings.informative_only)
-        ensemble = Ensemble(self.preset, self.options)
-        drafter = Drafter(self.workspace, plan, ensemble, bar, self.patches is not None)
+        drafter = Drafter(self.workspace, plan, self._ensemble(), bar, self.patches is not None)
 
         def advance(count: int) -> None:
             nonlocal done
@@ -60,6 +64,13 @@ class Run(NamedTuple):
             self._with_a_crew(drafter, advance)
         else:  # models use every core, and want batches that span files
             self._deliver(drafter.outcomes(plan.jobs, self._appetite(), advance))
+
+    def _ensemble(self) -> Ensemble:
+        entries, options = self.preset.members, self.options
+        heavy = [entry for entry in entries if isinstance(entry, TorchMember) and options.reuse]
+        more: list[Member] = [Remembered(e, partial(load_member, e, options)) for e in heavy]
+        rest = tuple(entry for entry in entries if entry not in heavy)
+        return Ensemble(self.preset._replace(members=rest), options, more)
 
     def _appetite(self) -> int:
         from docgen.ensemble.lm import engines

@@ -16,6 +16,7 @@ from docgen.errors import DocgenError
 # imported, since a commit hook has no time to spare.
 COMMANDS = {
     "annotate": "write missing docstrings and Javadoc",
+    "cache": "show or clear what annotate keeps between runs",
     "check": "report comments that an edit made untrue",
     "coverage": "report how much is documented",
     "hook": "install or remove the git hook that runs check",

@@ -19,7 +19,7 @@ class Ensemble:
     def __init__(self, preset: Preset, options: Options, more: Sequence[Member] = ()) -> None:
         """Load the members, downloading a model if need be. `more` join the preset's."""
         self._verifier = Verifier.load(preset.verifier)
-        self.members = (*(_member(entry, options) for entry in preset.members), *more)
+        self.members = (*(load_member(entry, options) for entry in preset.members), *more)
 
     def candidates(self, subjects: Sequence[Subject]) -> list[list[Candidate]]:
         """Gather every member's proposals for each subject, but those that the facts contradict."""
@@ -39,7 +39,8 @@ class Ensemble:
         return list(map(self._verifier.judge, subjects, self.candidates(subjects)))
 
 
-def _member(entry: str | store.ModelSource | TorchMember, options: Options) -> Member:
+def load_member(entry: str | store.ModelSource | TorchMember, options: Options) -> Member:
+    """Load one entry of a preset."""
     if isinstance(entry, str):
         return Grammar() if entry == "grammar" else Recall()
     if isinstance(entry, TorchMember):

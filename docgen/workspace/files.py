@@ -2,7 +2,6 @@
 
 import os
 import stat
-from contextlib import suppress
 from pathlib import Path
 
 from docgen.errors import FileProblem
@@ -31,6 +30,8 @@ def read(path: Path) -> bytes:
 
 def check_writable(path: Path) -> None:
     """Raise FileProblem for a read-only file, even if the user is root."""
+    if not path.exists():
+        raise FileProblem(CHANGED)
     if not os.access(path, os.W_OK) or not path.stat().st_mode & 0o222:
         raise FileProblem("read-only; make it writable and run again")
 
@@ -41,27 +42,15 @@ def replace(path: Path, expected: bytes, content: bytes) -> None:
     Raises:
         FileProblem: If it is read-only, cannot be written, or no longer holds `expected`.
     """
-    import shutil
-    import tempfile
+    from docgen.workspace import saving
+
+    def check() -> None:
+        if path.read_bytes() != expected:
+            raise FileProblem(CHANGED)
 
     path = path.resolve()
     try:
         check_writable(path)
-        descriptor, temporary = tempfile.mkstemp(".tmp", ".docgen-", path.parent)
-        try:
-            with open(descriptor, "wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(descriptor)
-            if hasattr(os, "chown"):
-                with suppress(PermissionError):
-                    os.chown(temporary, path.stat().st_uid, path.stat().st_gid)
-            shutil.copystat(path, temporary)
-            os.utime(temporary)
-            if path.read_bytes() != expected:
-                raise FileProblem(CHANGED)
-            os.replace(temporary, path)
-        finally:
-            Path(temporary).unlink(missing_ok=True)
+        saving.save(path, content, check)
     except OSError as error:
         raise FileProblem(f"cannot write it: {error.strerror}") from error
