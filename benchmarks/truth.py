@@ -8,6 +8,7 @@
 import math
 import sys
 from collections import Counter, defaultdict
+from itertools import pairwise
 from pathlib import Path
 
 from docgen.ensemble import presets
@@ -51,7 +52,7 @@ def report(preset: presets.Preset, labelled) -> None:
         some = [found for found, pair in zip(judged, labelled, strict=True) if belongs(*pair)]
         print(f"  {group} ({len(some)}): {line(some, default)}")
     every = [(v, marks[v.candidate.text]) for verdicts, marks in judged for v in verdicts]
-    for low, high in zip(BANDS, BANDS[1:], strict=False):
+    for low, high in pairwise(BANDS):
         if band := [(v.confidence, mark) for v, mark in every if low <= v.confidence < high]:
             said = sum(confidence for confidence, _ in band) / len(band)
             true = interval(sum(mark != labels.FALSE for _, mark in band), len(band))

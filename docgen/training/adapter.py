@@ -64,7 +64,7 @@ def _size(packed: Packed) -> int:
 
 
 def _with_lora(base: Path, start: adapters.Adapter | None) -> Any:
-    model: Any = AutoModelForCausalLM.from_pretrained(base, dtype=torch.bfloat16)
+    model: Any = AutoModelForCausalLM.from_pretrained(base, dtype=torch.bfloat16, use_kernels=False)
     rank = len(next(iter(start.deltas.values()))[1]) if start else _RANK
     targets = list(start.deltas) if start else _PROJECTIONS
     model = get_peft_model(model, LoraConfig(r=rank, lora_alpha=rank, target_modules=targets))
