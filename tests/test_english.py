@@ -1,4 +1,4 @@
-"""The grammar member, the memory member, and the text of the tags."""
+"""The grammar member and the memory member."""
 
 import re
 from keyword import iskeyword
@@ -15,7 +15,7 @@ from docgen.ensemble.english.wording import in_mood
 from docgen.ensemble.ensemble import stands
 from docgen.ensemble.grammar import Grammar
 from docgen.ensemble.recall import Recall
-from docgen.ensemble.records import Candidate
+from docgen.ensemble.records import LAST_RESORT, Candidate
 
 
 def sentences(member, code):
@@ -60,6 +60,8 @@ def test_the_grammar(code, sentence):
         ("Remove and return the head.", "Removes and returns the head."),
         ("Flush the buffer and close it.", "Flushes the buffer and closes it."),
         ("Return the keys and counts.", "Returns the keys and counts."),
+        ("Set the mode to 1 and return this job.", "Sets the mode to 1 and returns this job."),
+        ("Ask it to open and read the file.", "Asks it to open and read the file."),
         ("Do nothing.", "Does nothing."),
         (
             "Start a task that reads and sends the data.",
@@ -72,121 +74,6 @@ def test_mood(imperative, third):
     assert (in_mood(imperative, "third"), in_mood(third, "imperative")) == (third, imperative)
 
 
-@pytest.mark.parametrize(
-    ("body", "text"),
-    [
-        ("if n < 0 or n > 9: raise E", "if `n` is negative or greater than 9"),
-        ("if 0 >= n: raise E", "if `n` is not positive"),
-        ("if not 0 <= n < 9: raise E", "if `n` is negative or at least 9"),
-        ("if n is not None and n < 0: raise E", "if `n` is negative"),
-        ("if not isinstance(n, (int, float)): raise E", "if `n` is not an `int` or `float`"),
-        ("if len(n) == 0: raise E", "if `n` is empty"),
-        ("if not n.startswith('/'): raise E", "if `n` does not start with `'/'`"),
-        ("if n == 1: return 1\n raise E", "if `n` is not 1"),
-        ("if n == 1: f()\n else: raise E", "if `n` is not 1"),
-        ("if n == 1: raise E\n if n == 2: raise E", "if `n` is 1, or if `n` is 2"),
-        ("n = f(n)\n if n < 0: raise E('no such row')", 'with the message "no such row"'),
-        (
-            "if n is None: return 0\n if not isinstance(n, int): raise E",
-            "if `n` is not None and `n` is not an `int`",
-        ),
-        ("if n == 1: raise E\n if g(): raise E", "if `n` is 1, among other cases"),
-        ("for i in n:\n  if i: return i\n raise E", "if there is no match"),
-        ("self.k -= n\n if self.k < 0: raise E", None),
-        ("self.k.pop()\n if not self.k: raise E", None),
-        ("if self.k < 0: raise E\n self.k -= n", "if `k` is negative"),
-        ("if self.k == 1: return 0\n if n is None: raise E", "if `k` is not 1 and `n` is None"),
-        ("if len(self._rows) > 9: raise E", "if the length of the rows is greater than 9"),
-        ("class E(Exception): pass\n if n == 1: raise E", None),
-        ("if n:\n  if g(): return 1\n raise E", None),
-        ("if n == 1 and (g() or n < 0): raise E", None),
-        ("try:\n  if n < 0: raise E\n except Base: pass", None),
-        ("def inner():\n  raise E\n return inner", None),
-    ],
-)
-def test_when_an_exception_is_raised(body, text):
-    assert [tag.text for tag in raise_tags(subject(f"def f(n):\n {body}"))] == (
-        [text] if text else []
-    )
-
-
-@pytest.mark.parametrize(
-    ("code", "summary", "text"),
-    [
-        ("Basket add(int n) { f(n); return this; }", "Adds.", "this basket, for chaining"),
-        (
-            "boolean ok(int n) { if (n > 0) return true; return false; }",
-            "Checks.",
-            "`true` if `n` is positive",
-        ),
-        (
-            "Item f(String k) { if (k == null) return null; return new Item(k); }",
-            "Acts.",
-            "a new `Item`, or `null` if `k` is `null`",
-        ),
-        (
-            "Doc f(File x) { return g(x); }",
-            "Parses the manifest from a file.",
-            "the parsed manifest",
-        ),
-        ("int f(File x) { return g(x); }", "Creates a row.", "the resulting `int`"),
-        ("Row f() { return g(); }", "Removes the row and returns the next one.", "the next one"),
-        ("def f():\n g()\n return total, rest", "Act.", "a tuple of the total and the rest"),
-        ("def f():\n for row in g():\n  yield row", "Act.", "the row"),
-        ("def f():\n g()\n return", "Return the row.", None),
-        ("def f():\n if g():\n  return row", "Act.", "the row, or None"),
-        ("void f() { g(); }", "Returns the row.", None),
-    ],
-)
-def test_what_is_returned(code, summary, text):
-    assert [tag.text for tag in result_tags(subject(code), summary)] == ([text] if text else [])
-
-
-@pytest.mark.parametrize(
-    ("code", "texts"),
-    [
-        (
-            "void addItem(Item item, boolean ignoreCase) { }",
-            ["the item to add", "whether to ignore case"],
-        ),
-        (
-            "Basket(String name, long delay, TimeUnit u) { this.name = name; }",
-            ["the name of this basket", "the delay", "the unit of `delay`"],
-        ),
-        (
-            "def f(if_exists: bool | None, ignore, blamed: Node): pass",
-            ["the `if_exists` flag", "the `ignore` value", "the blamed node"],
-        ),
-        ("int f(String s1, String s2) { return 0; }", ["the first string", "the second string"]),
-        (
-            "def f(callback, *args, **kw):\n callback()\n send_all(**kw)",
-            [
-                "the callback to call",
-                "further positional arguments",
-                "keyword arguments passed on to `send_all`",
-            ],
-        ),
-        (
-            "def f(limit=None):\n if limit is None:\n  limit = MOST\n g(limit)",
-            ["the limit. If None, `MOST` is used"],
-        ),
-        ("def f(sep='\\\\', mark='-'):\n pass", ["the separator", "the mark. Defaults to `'-'`"]),
-        (
-            "/** A.\n * @param zone the time zone of the shop, never null */"
-            "void open(Z zone, int n) { }\nvoid open(Z zone) { }",
-            ["the time zone of the shop"],
-        ),
-        (
-            "/** A.\n * @param zone the zone to delete */ void drop(Z zone) { }\n"
-            "void open(Z zone) { }",
-            ["the zone"],
-        ),
-    ],
-)
-def test_parameters(code, texts):
-    assert [tag.text for tag in parameter_tags(*subject_and_memory(code))] == texts
-
-
 def test_the_memory_swaps_the_words_that_differ():
     code = """
         /** Returns the width of the frame in pixels. */
@@ -196,13 +83,6 @@ def test_the_memory_swaps_the_words_that_differ():
     assert sentences(Recall(), code) == ["Returns the height of the frame in pixels."]
     assert sentences(Recall(), code.replace("the width of", "how wide is")) == []
     assert sentences(Recall(), code.replace("getHeight", "resetWidth")) == []
-
-
-def test_one_tag_for_an_exception_however_it_is_spelled():
-    code = "void f(int n) throws java.io.IOException { if (n < 0) throw new IOException(); }"
-    assert [tag[1:3] for tag in raise_tags(subject(code))] == [
-        ("java.io.IOException", "if `n` is negative")
-    ]
 
 
 words = st.sampled_from("_ a x1 get set is not to on do if of and or all I m num é up true".split())
@@ -236,7 +116,10 @@ def test_any_names_give_whole_sentences_and_no_empty_tag(owner, name, parameter,
 
 def test_a_fluent_setter_is_not_said_to_return_its_name():
     code = "class Job:\n @property\n def minutes(self):\n  self.unit = 60\n  return self"
-    assert sentences(Grammar(), code) == ["Perform the minutes operation."]
+    assert sentences(Grammar(), code) == [
+        "Perform the minutes operation.",
+        "Set the unit to 60 and return this job.",
+    ]
     said = ["Returns the minutes.", "Return this job, set to minutes.", "Set the unit."]
     assert [stands(Candidate(s, "model", "brief", {}), subject(code)) for s in said] == [
         False,
@@ -248,3 +131,174 @@ def test_a_fluent_setter_is_not_said_to_return_its_name():
 def test_a_formatted_string_is_not_quoted_as_a_constant():
     assert "Return `'th'`." in sentences(Grammar(), "def suffix(n):\n return 'th'")
     assert len(sentences(Grammar(), "def suffix(n):\n return f'{n}th'")) == 1
+
+
+def said(code):
+    return {c.variant: c.text for c in Grammar().propose([subject(code)])[0]}
+
+
+def method(body, head="def f(self)"):
+    return f"class Basket:\n {head}:\n  {body}"
+
+
+@pytest.mark.parametrize(
+    ("code", "variant", "sentence"),
+    [
+        (
+            method(
+                "page = self._pages.get(url)\n  if page.expired:\n   return None\n  return page",
+                "def get_cached_page(self, url)",
+            ),
+            "nullable",
+            "Return the cached page for the given URL, or None if it has expired.",
+        ),
+        (
+            "Item findItem(int n) { for (Item i : items) if (i.is(n)) return i; return null; }",
+            "nullable action",
+            "Find the item, returning `null` if there is no match.",
+        ),
+        (
+            "Item getItem(String key) { return store.getItem(key); }",
+            "delegation",
+            "Return the item for the given key, by delegating to the store.",
+        ),
+        (
+            "void addItem(Item item) { addItem(item, true); }",
+            "overload",
+            "Add an item, passing `true` for the remaining argument.",
+        ),
+        (
+            "def load_app(name):\n return util.find(name, strict=True)",
+            "call",
+            "Load the application by calling `util.find` with `strict=True`.",
+        ),
+        (
+            method("return self.request('PUT', url)", "def put(self, url)"),
+            "bare call",
+            "Call `request` with `'PUT'` and the given URL, and return its result.",
+        ),
+        ("void fatal(String m) { logger.error(m); }", "logging", "Log an error."),
+        (
+            "void seek() { throw new UnsupportedOperationException(); }",
+            "always raises",
+            "Throw `UnsupportedOperationException` on every call.",
+        ),
+        (
+            method("raise NotImplementedError('Cannot in a batch')", "def drop_table(self)"),
+            "always raises",
+            "Raise `NotImplementedError` on every call.",
+        ),
+        (
+            method("raise NotImplementedError", "def drop_table(self)"),
+            "stand-in",
+            "Drop the table; subclasses must implement this.",
+        ),
+        (
+            method("self.owner = owner\n  self.items = []", "def __init__(self, owner)"),
+            "defaults",
+            "Initialize the basket with the given owner, starting with no items.",
+        ),
+        (
+            "Cart getCart() { if (cart == null) cart = new Cart(); return cart; }",
+            "lazy",
+            "Return the cart, creating it on first use.",
+        ),
+        (
+            "void need(int day) { if (day < 1) throw new E(); }",
+            "check",
+            "Throw `E` if `day` is less than 1.",
+        ),
+        (
+            "void setSize(int n) { if (n < 0) throw new E(); size = n; }",
+            "checked",
+            "Set the size, throwing `E` if `n` is negative.",
+        ),
+        (
+            "void closeFile() { if (file == null) return; g(file); }",
+            "conditional",
+            "Close the file, doing nothing if the file is `null`.",
+        ),
+        (
+            "void drop() { stream.close(); stream = null; }",
+            "update",
+            "Close the stream and set the stream to `null`.",
+        ),
+        (
+            method("self.day = 1\n  return self.weeks", "@property\n def monday(self)"),
+            "relay",
+            "Set the day to 1 and return the value of `weeks`.",
+        ),
+        (
+            "Item getItem() { if (g(h())) return null; return f(); }",
+            "may be null",
+            "Return the item, or `null`.",
+        ),
+        ("void hit() { hitCount++; }", "assignment", "Increase the hit count by 1."),
+        ("List all() { return new ArrayList<>(items); }", "derived", "Return a copy of the items."),
+        ("int n() { return items.size(); }", "derived", "Return the number of items."),
+        ("URL where() { return request.getUrl(); }", "part", "Return the URL of the request."),
+        ("int area() { return width * height; }", "formula", "Return the width times the height."),
+        ("List none() { return Collections.emptyList(); }", "constant", "Return an empty list."),
+        (
+            method("return self._settings.get('host', '')"),
+            "entry",
+            "Return the `'host'` entry of the settings, or an empty string if there is none.",
+        ),
+        (
+            "Item[] all() { return items != null ? items : NO_ITEMS; }",
+            "choice",
+            "Return the items, or `NO_ITEMS` if there are none.",
+        ),
+        (
+            "void fire(Event event) { for (L l : listeners) l.onStart(event); }",
+            "for each",
+            "Call `onStart` on each of the listeners with the given event.",
+        ),
+        (
+            "Basket setOwner(String owner) { this.owner = owner; return this; }",
+            "fluent",
+            "Set the owner and return this basket.",
+        ),
+        (
+            method("return json.dumps(self.rows, indent=pretty)", "def to_json(self, pretty)"),
+            "conversion",
+            "Convert this basket to JSON.",
+        ),
+    ],
+)
+def test_what_the_body_proves(code, variant, sentence):
+    assert said(code)[variant] == sentence
+
+
+@pytest.mark.parametrize(
+    ("code", "variant"),
+    [
+        (method("self.items = []\n  self.fill()", "def __init__(self)"), "defaults"),
+        (method("self.items = []\n  super().__init__()", "def __init__(self)"), "defaults"),
+        ("void saveAll() { if (dirty) write(); done(); }", "conditional"),
+        ("List some(int n) { return new ArrayList<>(n); }", "derived"),
+        ("void seek(int n) { if (n > 0) return; throw new E(); }", "always raises"),
+        (method("return self.root / self.name", "def path(self)"), "formula"),
+    ],
+)
+def test_what_the_body_does_not_prove(code, variant):
+    assert variant not in said(code)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def getcwd():\n return g()",
+        "def dpgettext(domain, message):\n return g()",
+        "class Job:\n @property\n def second(self):\n  g()\n  return self.seconds",
+        "def post_fork(worker):\n g()",
+        "def open_many(files):\n g()",
+        "boolean implies(Permission p) { return g(p); }",
+        "boolean checkExists(Key k) { return g(k); }",
+        "static boolean isUriStyle() { return g(); }",
+        "static void copy(File source, File target, int size) { g(); }",
+        "Method[] getAfterClassMethods() { return g(); }",
+    ],
+)
+def test_a_name_that_would_be_garbled_is_not_read(code):
+    assert next(iter(said(code))) == LAST_RESORT

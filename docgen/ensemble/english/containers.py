@@ -1,6 +1,15 @@
 """A sentence for a class or a module, from its name and what it defines."""
 
-from docgen.ensemble.english.wording import a, is_adjective, is_plural, listed, spelled_out
+from docgen.ensemble.english.lexicon import PREPOSITIONS, VERBS
+from docgen.ensemble.english.wording import (
+    a,
+    indefinite,
+    is_adjective,
+    is_noun_phrase,
+    is_plural,
+    listed,
+    spelled_out,
+)
 from docgen.ensemble.records import Subject
 
 _MOST_LISTED = 3
@@ -29,10 +38,12 @@ def _class_sentence(name: str) -> str:
         return f"an exception that signals {a(head)} error"
     if head and last in ("util", "utils", "utilities", "helpers"):
         return f"{head} utilities"
+    if head and (words[0] in VERBS or not is_noun_phrase(words) or last in PREPOSITIONS):
+        return f"the `{name}` class"
     if head and last in ("implementation", "base", "mixin"):
-        return f"{a('base class' if last == 'base' else last)} for {a(head)}"
+        return f"{a('base class' if last == 'base' else last)} for {indefinite(words[:-1])}"
     if head and words[0] in ("abstract", "base"):
-        return f"a base class for {a(' '.join(words[1:]))}"
-    if is_adjective(last) and not last.endswith("ing"):
+        return f"a base class for {indefinite(words[1:])}"
+    if not head and is_adjective(last) and not last.endswith("ing"):
         return f"something that is {' '.join(words)}"
-    return f"the {' '.join(words)}" if is_plural(last) else a(" ".join(words))
+    return f"the {' '.join(words)}" if is_plural(last) else indefinite(words)

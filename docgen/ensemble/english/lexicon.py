@@ -16,33 +16,33 @@ VERBS = _words("""
     clear clone coalesce coerce collapse collect combine compare compile compose compress compute
     concatenate configure confirm connect consolidate construct consume convert copy create crop
     deactivate deallocate decide declare decode decompose decompress decorate decrease decrement
-    decrypt dedent deduplicate defer define deflate delete deliver deny deploy dequeue deregister
-    derive describe deserialize destroy detach detect determine differentiate disable disallow
-    discard disconnect discover dismiss dispatch dispose distribute divide download drain draw drop
-    dump edit eliminate embed emit enable encode encrypt enforce enlarge enqueue ensure enter
-    enumerate erase establish evaluate evict examine execute exit expand expire explain expose
+    decrypt dedent deduplicate defer define deflate delete deliver denormalize deny deploy dequeue
+    deregister derive describe deserialize destroy detach detect determine differentiate disable
+    disallow discard disconnect discover dismiss dispatch dispose distribute divide download drain
+    draw drop dump edit eliminate embed emit enable encode encrypt enforce enlarge enqueue ensure
+    enter enumerate erase establish evaluate evict examine execute exit expand expire explain expose
     extend extract fetch fill finalize find finish fix flatten flip flush forget freeze gather
     generate get give grab greet grow guess halt halve handle hide identify ignore improve increase
     increment infer inflate inform inherit initialise initialize initiate inject insert inspect
     install instantiate integrate intercept interpolate interpret interrupt intersect introspect
     invalidate invert invite invoke iterate join keep kill launch learn leave listen load locate
     look make manage marshal materialize maximize measure merge migrate minimize modify move
-    multiply mute navigate negate negotiate normalise normalize notify obtain omit optimize organize
-    overwrite paint parse perform permute persist pick pop populate postprocess precompute predict
-    prefetch preload prepare prepend preprocess preserve prevent print proceed produce promote
-    propagate protect provide prune publish pull purge push put raise randomize read rebuild
-    recalculate receive recognize recompute reconcile reconfigure reconnect recover recreate recycle
-    redo redraw reduce refine refresh regenerate register reindex reject reload remember remove
-    rename render renew reopen reorder repaint repair repeat replace replicate require reschedule
-    reserve reset reshape resize resolve respond restart restore restrict resume retain retrieve
-    return reveal revert revoke rewind rewrite rotate sanitize satisfy save say scan seek select
-    send serialize serve set settle show shrink shuffle shut simplify simulate skip sleep solve
-    spawn speak specify squeeze submit subscribe substitute subtract suggest summarize suppress
-    suspend swap synchronize take tear tell terminate throw tidy toggle tokenize train transform
-    translate transmit transpose traverse trim truncate turn unbind unblock undo unescape unfold
-    uninstall unlink unload unlock unmarshal unmount unpack unquote unregister unset unsubscribe
-    untrack unwrap unzip update upgrade upload use validate verify visit visualize wait wake walk
-    warn wipe withdraw wrap write yield
+    multiply mute navigate negate negotiate normalise normalize notify obfuscate obtain omit
+    optimize organize overwrite paint parse perform permute persist pick pop populate postprocess
+    precompute predict prefetch preload prepare prepend preprocess preserve prevent print proceed
+    produce promote propagate protect provide prune publish pull purge push put raise randomize read
+    rebuild recalculate receive recognize recompute reconcile reconfigure reconnect recover recreate
+    recycle redo redraw reduce refine refresh regenerate register reindex reject reload remember
+    remove rename render renew reopen reorder repaint repair repeat replace replicate require
+    reschedule reserve reset reshape resize resolve respond restart restore restrict resume retain
+    retrieve return reveal revert revoke rewind rewrite rotate sanitize satisfy save say scan seek
+    select send serialize serve set settle show shrink shuffle shut simplify simulate skip sleep
+    solve spawn speak specify squeeze stringify submit subscribe substitute subtract suggest
+    summarize suppress suspend swap synchronize take tear tell terminate throw tidy toggle tokenize
+    train transform translate transmit transpose traverse trim truncate turn unbind unblock undo
+    unescape unfold uninstall unlink unload unlock unmarshal unmount unpack unquote unregister
+    unserialize unset unsubscribe untrack unwrap unzip update upgrade upload use validate verify
+    visit visualize wait wake walk warn wipe withdraw wrap write yield
 """)
 
 # These are also nouns or adjectives, so the facts decide: `count(items)`, but `count()`.
@@ -58,6 +58,20 @@ VERBS_OR_NOUNS = _words("""
     reverse review ring roll round route run sample scale schedule score scroll search shift sign
     slice sort split spread stage start step stop store stream strip sum switch sync tag test tick
     touch trace track transfer trigger upsert view vote watch zip zoom
+""")
+
+# Those of the verbs that may also end a noun phrase: "the last update".
+NOUNS_TOO = _words("""
+    abort add broadcast clone copy delete download drop dump edit exit fetch fill finish fix flush
+    handle increment insert install interrupt invite join launch load look merge move paint pull
+    push read refresh reload rename repair repeat reset restart restore resume return rewrite save
+    scan seek select send set shuffle skip sleep swap toggle transform turn undo update upgrade
+    upload use visit wait walk wrap write yield
+""")
+# Words that turn a name into something other than a noun phrase.
+NO_NOUNS = _words("""
+    already equals exists if implies many maybe multiple needs no not nothing only since that then
+    try unless void when while
 """)
 
 # "<name> to <verb>" is safe for the sole or namesake parameter of a method named by these.
@@ -100,11 +114,13 @@ PREPOSITIONS = _words("""
 PARTICLES = _words("up down out off back away")
 DETERMINERS = _words("a an the all any each every no some this its it them their whether that one")
 ADJECTIVES = _words("""
-    absolute abstract active alive anonymous async binary blank busy clean complete current default
-    dirty done due dynamic empty equal even external false final finite free frozen full hidden idle
-    integer internal invalid known lazy legal local native negative new null numeric odd open
-    optional positive present primary primitive private public ready real relative remote safe same
-    secure shown silent simple stale static strict transient true unique unknown valid verbose zero
+    absolute abstract active alive anonymous async atomic binary blank busy clean complete
+    concurrent consistent current default different fatal graceful interactive parallel persistent
+    recursive sensitive synthetic virtual volatile dirty done due dynamic empty equal even external
+    false final finite free frozen full hidden idle integer internal invalid known lazy legal local
+    native negative new null numeric odd open optional positive present primary primitive private
+    public ready real relative remote safe same secure shown silent simple stale static strict
+    transient true unique unknown valid verbose zero
 """)
 # Names that tell a reader nothing.
 VAGUE = _words("ans arg data obj out output res result results ret retval temp tmp val value")

@@ -13,7 +13,7 @@ from docgen.ensemble.english.lexicon import (
     VERBS,
     VERBS_OR_NOUNS,
 )
-from docgen.ensemble.english.results import outcomes
+from docgen.ensemble.english.results import returned
 from docgen.ensemble.english.wording import (
     is_adjective,
     is_plural,
@@ -99,11 +99,11 @@ def _conventional(subject: Subject, parameter: Parameter, words: Words) -> str:
         return f"the unit of `{amount.name}`" if amount.type in ("long", "int") else ""
     if subject.simple_name == "main" and parameter.type in ("String[]", "String..."):
         return "the command-line arguments"
-    returned = {value.text for event in facts.returns for value in outcomes(event.expr)}
+    results = {value.text for value in returned(subject)}
     is_fallback = words in (("default",), ("def",), ("default", "value"), ("fallback",))
     return (
         "the value to fall back on"
-        if is_fallback and len(returned) > 1 and parameter.name in returned
+        if is_fallback and len(results) > 1 and parameter.name in results
         else ""
     )
 

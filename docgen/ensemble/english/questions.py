@@ -1,10 +1,17 @@
 """What a method that returns a boolean asks, read from its name."""
 
-from docgen.ensemble.english.lexicon import AUXILIARIES, PREPOSITIONS, VERBS, VERBS_OR_NOUNS
+from docgen.ensemble.english.lexicon import (
+    AUXILIARIES,
+    NO_NOUNS,
+    PREPOSITIONS,
+    VERBS,
+    VERBS_OR_NOUNS,
+)
 from docgen.ensemble.english.wording import (
     given,
     indefinite,
     is_adjective,
+    is_noun_phrase,
     is_plural,
     mood_of,
     the,
@@ -12,7 +19,7 @@ from docgen.ensemble.english.wording import (
 )
 from docgen.ensemble.records import Subject
 
-_STATES = ("ed", "ble", "valid", "empty", "active")
+_STATES = ("ed", "ble", "valid", "empty", "active", "alive")
 _RELATIONS = "contains supports accepts matches equals needs requires uses allows exists".split()
 
 
@@ -22,6 +29,10 @@ def question(subject: Subject, words: tuple[str, ...]) -> str:
     argument = given(subject)
     on_instance = subject.owner and (subject.kind != "function" or not argument)
     about = this(subject) if on_instance else argument or "it"
+    if subject.kind == "function" and not argument:
+        about = ""  # there is no instance to ask about
+    if not about and not (first == "is" and rest[1:] and rest[-1].endswith(_STATES)):
+        return ""
     if rest and rest[-1] in PREPOSITIONS:
         complete = on_instance and argument and (first in AUXILIARIES or mood_of(first) == "third")
         return f"{about} {' '.join(words)} {argument}" if complete else ""
@@ -32,15 +43,34 @@ def question(subject: Subject, words: tuple[str, ...]) -> str:
             )
         return f"{about} is {first}" if is_adjective(first) and first not in VERBS_OR_NOUNS else ""
     if first in ("is", "are", "was"):
-        return _quality(argument or about, rest)
+        return (
+            _quality(argument or about, rest)
+            if NO_NOUNS.isdisjoint(set(rest) - {"not", "only"})
+            else ""
+        )
     if first in ("has", "have"):
-        bare = is_adjective(rest[-1]) or rest[0] in ("more", "no", "any")
-        return f"{about} has {' '.join(rest) if bare else indefinite(rest)}"
+        return f"{about} has {_possession(rest, bool(argument and on_instance))}"
     if first == "should":
-        return f"to {' '.join(rest)}"
+        return _task(rest)
+    if first in _RELATIONS[:3] and is_noun_phrase(rest) and not is_plural(rest[-1]):
+        return f"{about} {first} {the(('given', *rest)) if argument else indefinite(rest)}"
     if first in AUXILIARIES or first in _RELATIONS:
         return f"{about} {' '.join(words)}"
     return _quality(about, words) if words[-1].endswith(_STATES) and first not in VERBS else ""
+
+
+def _possession(words: tuple[str, ...], is_given: bool) -> str:
+    if is_adjective(words[-1]) or words[0] in ("more", "no", "any"):
+        return " ".join(words)
+    one = is_given and is_noun_phrase(words) and not is_plural(words[-1])
+    return f"the given {' '.join(words)}" if one else indefinite(words)
+
+
+def _task(words: tuple[str, ...]) -> str:
+    verb, rest = words[0], words[1:]
+    if verb in VERBS | VERBS_OR_NOUNS:
+        return f"to {verb} {the(rest) if is_noun_phrase(rest) else ' '.join(rest)}".strip()
+    return f"to {' '.join(words)}" if verb == "be" else ""
 
 
 def _quality(about: str, words: tuple[str, ...]) -> str:
@@ -48,12 +78,18 @@ def _quality(about: str, words: tuple[str, ...]) -> str:
     if words[1:] and is_adjective(last) and last.endswith(_STATES) and not words[0].endswith("ly"):
         thing, state = (words[:-2], f"not {last}") if words[-2] == "not" else (words[:-1], last)
         if not thing:
-            return f"{about} is {state}"
+            return f"{about} is {state}" if about else ""
+        if not is_noun_phrase(thing):
+            return f"{thing[0]} is {state}" if len(thing) == 1 and last == "enabled" else ""
         return f"{the(thing)} {'are' if is_plural(thing[-1]) else 'is'} {state}"
     if words[1:] and last in ("set", "present"):
         return f"{the(words[:-1])} is {last}"
-    if len(words) > 3 or (words[0] in VERBS and is_plural(last)):
+    if len(words) > 3 or (words[1:] and not VERBS.isdisjoint(words[:-1]) and is_plural(last)):
         return ""
     if is_adjective(last) or words[0] in PREPOSITIONS or last in ("only", "set"):
         return f"{about} is {' '.join(words)}"
-    return f"{about} is {indefinite(words)}"
+    if last.isupper() or last.endswith(("ish", "ive", "ic", "ful")):
+        return f"{about} is {' '.join(words)}" if last.islower() else ""
+    return (
+        f"{about} is {indefinite(words)}" if is_noun_phrase(words) and not is_plural(last) else ""
+    )

@@ -4,6 +4,7 @@ import re
 
 from docgen.comments.model import Tag
 from docgen.ensemble.english.conditions import Conditions
+from docgen.ensemble.english.results import ends_a_search
 from docgen.ensemble.english.wording import a, spelled_out
 from docgen.ensemble.records import Subject
 from docgen.source.facts import Event, Expr, Raise
@@ -46,7 +47,7 @@ def raise_tags(subject: Subject) -> list[Tag]:
             text = "if " + ", or if ".join(clauses) + ", among other cases" * (clauses != said)
         elif causes and _always(subject, causes[0]):
             text = "always"
-        elif len(causes) == 1 and _ends_a_search(subject, causes[0]):
+        elif len(causes) == 1 and ends_a_search(subject, causes[0]):
             text = "if there is no match"
         elif name in subject.facts.declared_throws:
             text = "" if name in subject.facts.type_parameters else f"if {_cause_by_name(name)}"
@@ -61,12 +62,6 @@ def _reaches_the_caller(subject: Subject, raised: Raise) -> bool:
     handled = any(guard.kind == "try" and guard.expr.parts for guard in raised.event.guards)
     local = any(f"{word} {raised.type}" in subject.code for word in ("class", ".new"))
     return bool(raised.type) and not handled and not local
-
-
-def _ends_a_search(subject: Subject, event: Event) -> bool:
-    """Tell a raise after a loop that returns its first match."""
-    exits = [[guard.kind for guard in exit.conditions] for exit in subject.facts.returns]
-    return not event.conditions and exits == [["loop", "if"]]
 
 
 def _always(subject: Subject, event: Event) -> bool:

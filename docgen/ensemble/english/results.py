@@ -2,8 +2,9 @@
 
 import re
 
+from docgen.comments.claims.results import is_null, outcomes
 from docgen.ensemble.records import Subject
-from docgen.source.facts import ABSENT, Expr
+from docgen.source.facts import Event, Expr
 
 _VOID = ("void", "None", "NoReturn", "Never")
 _PREDICATE = re.compile(
@@ -40,26 +41,41 @@ def gives_itself(subject: Subject) -> bool:
     )
 
 
+def relayed(subject: Subject) -> str:
+    """Return the property that a fluent one hands on to: `monday` sets a day and gives `weeks`."""
+    facts, values = subject.facts, returned(subject)
+    other = values[0].field if subject.kind == "property" and len(values) == 1 else ""
+    if not other or other.startswith("_"):
+        return ""
+    changed = {event.target.field for event in facts.assignments} - {""}
+    is_singular = other == f"{subject.simple_name}s"
+    return other if is_singular or (changed and other not in changed) else ""
+
+
 def may_give_null(subject: Subject) -> bool:
     """Tell whether the code or the declared type shows a way to None or null."""
     facts = subject.facts
     if "None" in facts.return_type or "Optional[" in facts.return_type:
         return True
-    values = [part for event in facts.returns for part in outcomes(event.expr)]
-    returned = {value.text for value in values}
-    values += [event.expr for event in facts.assignments if event.target.text in returned]
+    values = [event.expr for event in outcomes(facts)]
+    names = {value.text for value in values}
+    values += [event.expr for event in facts.assignments if event.target.text in names]
     ends_bare = subject.language == "python" and facts.falls_through and not facts.placeholder
     return ends_bare or any(
-        value is ABSENT or value.kind == "null" or (value.value == "get" and len(value.parts) == 2)
-        for value in values
+        is_null(value) or (value.value == "get" and len(value.parts) == 2) for value in values
     )
 
 
-def outcomes(expr: Expr) -> list[Expr]:
-    """Return the values that an expression may have, looking into conditional ones."""
-    return (
-        [o for part in expr.parts[1:] for o in outcomes(part)] if expr.kind == "choice" else [expr]
-    )
+def returned(subject: Subject) -> list[Expr]:
+    """Return the values that the method gives, leaving out None and null."""
+    return [event.expr for event in outcomes(subject.facts) if not is_null(event.expr)]
+
+
+def ends_a_search(subject: Subject, event: Event) -> bool:
+    """Tell a return or a raise after a loop that returns its first match."""
+    others = [other for other in subject.facts.returns if other != event]
+    exits = [[guard.kind for guard in other.conditions] for other in others]
+    return not event.conditions and exits == [["loop", "if"]]
 
 
 def _is_truth(expr: Expr) -> bool:

@@ -2,10 +2,17 @@
 
 import re
 
+from docgen.comments.claims.results import is_null, outcomes
 from docgen.comments.model import Tag
 from docgen.ensemble.english.conditions import Conditions
 from docgen.ensemble.english.lexicon import PARTICIPLES, PREPOSITIONS, VAGUE
-from docgen.ensemble.english.results import gives_itself, gives_result, gives_truth, outcomes
+from docgen.ensemble.english.results import (
+    ends_a_search,
+    gives_itself,
+    gives_result,
+    gives_truth,
+    returned,
+)
 from docgen.ensemble.english.wording import (
     in_mood,
     is_quality,
@@ -16,7 +23,7 @@ from docgen.ensemble.english.wording import (
     type_words,
 )
 from docgen.ensemble.records import Subject
-from docgen.source.facts import ABSENT, Expr
+from docgen.source.facts import Expr
 
 _STATED = re.compile(
     r"(Return|Get|Yield|Compute|Calculate|Create|Build|Find) ((?:whether|an?|the|all|this) .*)\."
@@ -48,28 +55,22 @@ def result_tags(subject: Subject, summary: str) -> list[Tag]:
 
 def null_case(subject: Subject) -> str:
     """Return ", or None if ..." where the code returns None or null under a plain condition."""
-    conditions, facts = Conditions(subject), subject.facts
-    clauses = []
-    for event in facts.returns:
-        if event.expr.kind == "null" or event.expr is ABSENT:
-            clauses.append(conditions.leading_to(event))
-        elif event.expr.kind == "choice":
-            test, *values = event.expr.parts
-            alone = len(facts.returns) == 1
-            nulls = [
-                holds for holds, v in zip((True, False), values, strict=True) if v.kind == "null"
-            ]
-            clauses += [conditions.clause(test, holds=holds) if alone else "" for holds in nulls]
-    if (
-        facts.falls_through
-        and subject.language == "python"
-        and _MAY_BE_NONE.search(facts.return_type)
-    ):
+    facts, names = subject.facts, {value.text for value in returned(subject)}
+    assigned = [event.target.text for event in facts.assignments if event.target.kind == "name"]
+    once = len(names) == 1 and assigned.count(min(names)) == 1
+    local = once and min(names) not in (parameter.name for parameter in facts.parameters)
+    conditions = Conditions(subject, min(names) if local else "")
+    nulls = [event for event in outcomes(facts) if is_null(event.expr)]
+    clauses = [conditions.leading_to(event) for event in nulls]
+    if len(nulls) == 1 and ends_a_search(subject, nulls[0]):
+        clauses = ["there is no match"]
+    may_end = subject.language == "python" and _MAY_BE_NONE.search(facts.return_type)
+    if facts.falls_through and may_end:
         clauses.append("")
-    if not clauses or not facts.returns_value:
+    if not clauses or not names:
         return ""
-    known = len(clauses) == 1 and clauses[0]
-    return f", or {conditions.null}" + (f" if {clauses[0]}" if known else "")
+    known = len(clauses) <= 2 and all(clauses) and not (clauses[1:] and " and " in "".join(clauses))
+    return f", or {conditions.null}" + (f" if {' or '.join(clauses)}" if known else "")
 
 
 def _result(subject: Subject, summary: str) -> str:
@@ -81,8 +82,7 @@ def _result(subject: Subject, summary: str) -> str:
     stated = _stated(summary, facts.return_type)
     if gives_truth(subject):
         return _truth(subject, stated)
-    values = [value for event in facts.returns for value in outcomes(event.expr)]
-    values = [value for value in values if value.kind != "null" and value is not ABSENT]
+    values = returned(subject)
     text = stated or _held(values) or _processed(summary, facts.return_type)
     text = text or _by_type(facts.return_type) or _by_callee(values)
     return text and text + ("" if re.search(r"\b(None|null)\b", text) else null_case(subject))

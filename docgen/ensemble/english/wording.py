@@ -3,12 +3,16 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from docgen.comments.words import split
 from docgen.ensemble.english.lexicon import (
     ABBREVIATIONS,
     ADJECTIVES,
+    AUXILIARIES,
     DETERMINERS,
+    NO_NOUNS,
+    NOUNS_TOO,
     PARTICLES,
     PREPOSITIONS,
     VERBS,
@@ -20,6 +24,9 @@ from docgen.source.facts import Parameter
 _PLAIN_TYPES = "int long short byte float double object any".split()
 _HUNGARIAN = re.compile(r"m_[A-Za-z]|[mI][A-Z][a-z]{2}")  # m_size, mSize, IList
 _PARTICIPLE = re.compile(r"[a-z]{2,}[^e]ed|[a-z]{2,}[ai]ble|[a-z]{3,}(?:less|ous|dent)")
+# Words that a name ran together: getcwd, isdir, url2path.
+_GLUED = re.compile(r"(?:get|is(?!su|ol|la)|to(?=[sdlj])|utc)[a-z]{3,}|(?!http|log)[a-z]{3,}2")
+_BOOLEAN = re.compile(r"[bB]oolean|bool( \| None)?|(\w+\.)?Optional\[bool\]")
 _ALSO_VERBS = "accomplish act contain delegate deprecate do indicate represent support"
 
 
@@ -32,6 +39,7 @@ def third_person(verb: str) -> str:
 
 _TO_THIRD = {verb: third_person(verb) for verb in (*VERBS, *VERBS_OR_NOUNS, *_ALSO_VERBS.split())}
 _TO_IMPERATIVE = {third: verb for verb, third in _TO_THIRD.items()}
+_ONLY_VERBS = VERBS - NOUNS_TOO | {"contain", "indicate", "represent", "support"}
 
 
 def mood_of(sentence: str) -> str:
@@ -48,10 +56,12 @@ def in_mood(sentence: str, mood: str) -> str:
         return sentence
     words[0] = forms[words[0].lower()].capitalize()
     for index in range(2, len(words)):
-        if words[index - 1] in ("if", "when", "that", "which", "whether", "unless", "to"):
+        infinitive = words[index - 1] == "to" and words[index] in _TO_THIRD
+        if infinitive or words[index - 1] in ("if", "when", "that", "which", "whether", "unless"):
             break  # a verb past here may belong to that clause
         joined = words[index - 1] in ("and", "or", "then") and words[index] in forms
-        if joined and (index == 2 or DETERMINERS.intersection(words[index + 1 : index + 2])):
+        following = "".join(words[index + 1 : index + 2])
+        if joined and (index == 2 or following in DETERMINERS or following.startswith("`")):
             words[index] = forms[words[index]]
     return " ".join(words) + "." * sentence.endswith(".")
 
@@ -62,13 +72,14 @@ def spelled_out(identifier: str) -> tuple[str, ...]:
     words = [word for part in split(identifier) for word in ABBREVIATIONS.get(part, part).split()]
     if _HUNGARIAN.match(identifier):
         del words[0]
-    if split(identifier)[:1] in (("num",), ("n",)) and len(words) > 1 and is_plural(words[-1]):
+    if split(identifier)[:1] in (("num",), ("n",)) and any(map(is_plural, words[1:])):
         words[:1] = ["number"] if words[1] == "of" else ["number", "of"]
     return tuple(words)
 
 
 def is_plural(word: str) -> bool:
-    """Tell a plural noun by its ending."""
+    """Tell a plural noun, or a phrase that ends in one."""
+    word = word.rpartition(" ")[2]
     regular = len(word) > 2 and word.endswith("s") and not word.endswith(("ss", "us", "is", "ias"))
     return regular or word in ("children", "criteria", "people")
 
@@ -84,6 +95,26 @@ def is_quality(word: str) -> bool:
     return not noun_too and (is_adjective(word) or word in ("raw", "low", "high", "more"))
 
 
+def is_noun_phrase(words: Sequence[str]) -> bool:
+    """Tell whether a name's words can follow "the" and still be English."""
+    if not words or words[0] in PARTICLES or words[0] in DETERMINERS or is_quality(words[-1]):
+        return False
+    if words[0] in ("and", "or") or any(
+        is_quality(w) and p in PREPOSITIONS for w, p in pairwise(words) if w != "built"
+    ):
+        return False
+    if words[-1] in _ONLY_VERBS or words[-1] in DETERMINERS or words[-1].endswith("ify"):
+        return False
+    return not any(
+        word in AUXILIARIES
+        or word in NO_NOUNS
+        or len(word) < 2
+        or _GLUED.fullmatch(word)
+        or (_TO_IMPERATIVE.get(word) in _ONLY_VERBS)
+        for word in words
+    )
+
+
 def a(phrase: str) -> str:
     """Put "a" or "an" before a phrase, by its sound."""
     word = phrase.lstrip("`")
@@ -91,7 +122,7 @@ def a(phrase: str) -> str:
     vowel = (
         word[0] in "AEFHILMNORSX"
         if spelled
-        else re.match(r"(?i)[aeio]|u(?!s[ae]|ni|ti|r[il])", word)
+        else re.match(r"(?i)[aeio]|u(?!s[ae]|ni(?!n|m)|ti|r[il])|http", word)
     )
     return f"{'an' if vowel else 'a'} {phrase}"
 
@@ -106,7 +137,10 @@ def the(words: Sequence[str]) -> str:
             or previous in PARTICLES
             or previous in ("of", "for", "from", "in", "into", "with")
         )
-        if previous == "of" and is_plural(words[-1]):
+        if (previous == "of" and is_plural(words[-1])) or words[index - 2 : index] == (
+            "built",
+            "in",
+        ):
             wants = False
         bare = word in DETERMINERS or word in PREPOSITIONS or word in PARTICLES or word == "if"
         phrase += ["the", word] if wants and not bare else [word]
@@ -136,6 +170,13 @@ def parameter_words(parameter: Parameter) -> tuple[str, ...]:
     is_initials = name in initials or name == initials[:-1] + kind[-1].lower()
     is_short = len(name) == 1 or is_initials or (len(name) <= 3 and kind[-1].startswith(name))
     return (*kind, *["array"] * parameter.type.endswith("[]")) if is_short else words
+
+
+def is_flag(parameter: Parameter) -> bool:
+    """Tell a boolean parameter, by its type or else by its default."""
+    if parameter.type:
+        return bool(_BOOLEAN.fullmatch(parameter.type))
+    return bool(parameter.default and parameter.default.kind == "bool")
 
 
 def indefinite(words: Sequence[str]) -> str:
@@ -171,6 +212,8 @@ def given(subject: Subject) -> str:
     """Name the first parameter: "the given path"; "" if there is none."""
     for parameter in subject.facts.parameters[:1]:
         words = parameter_words(parameter)
+        if (words[1:] and not is_noun_phrase(words)) or not PREPOSITIONS.isdisjoint(words[-1:]):
+            return f"`{parameter.name}`"
         if not words or words == ("other",) or len("".join(words)) < 2:
             words = ("value",)
         return f"the given {' '.join(words)}{' value' * is_quality(words[-1])}"

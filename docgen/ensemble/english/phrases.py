@@ -1,0 +1,219 @@
+"""The value of an expression, as a noun phrase."""
+
+import re
+
+from docgen.ensemble.english.conditions import Conditions, measured
+from docgen.ensemble.english.lexicon import PREPOSITIONS, VAGUE
+from docgen.ensemble.english.wording import (
+    a,
+    is_noun_phrase,
+    is_plural,
+    listed,
+    parameter_words,
+    spelled_out,
+    this,
+)
+from docgen.ensemble.records import Subject
+from docgen.source.facts import ABSENT, Expr
+
+_CONTAINER = re.compile(r"(?:\w*(?:Array|Linked|Hash|Tree))?(List|Set|Map)|(list|set|dict|tuple)")
+_NO_ITEMS = re.compile(r"(?:Collections\.)?(?:empty|EMPTY_)(list|set|map)(?:\(\))?", re.IGNORECASE)
+_CONVERSIONS = {
+    "str": "a string", "toString": "a string", "int": "an integer", "parseInt": "an integer",
+    "float": "a float", "toArray": "an array", "list": "a list", "tuple": "a tuple", "set": "a set",
+}  # fmt: skip
+_FORMS = {
+    "lower": "{} in lower case", "toLowerCase": "{} in lower case", "upper": "{} in upper case",
+    "toUpperCase": "{} in upper case", "strip": "{} without surrounding whitespace",
+    "trim": "{} without surrounding whitespace", "copy": "a copy of {}", "clone": "a copy of {}",
+    "deepcopy": "a deep copy of {}", "sorted": "{} in sorted order", "keys": "the keys of {}",
+    "keySet": "the keys of {}", "values": "the values of {}", "iter": "an iterator over {}",
+    "iterator": "an iterator over {}", "sum": "the sum of {}", "abs": "the absolute value of {}",
+}  # fmt: skip
+_OPERATORS = {"*": "times", "/": "divided by", "-": "minus"}
+_LIBRARIES = ("", "copy", "Math", "Integer", "Collections")
+
+
+class Phrases:
+    """Names values in one method. Each method returns "" where it cannot."""
+
+    def __init__(self, subject: Subject) -> None:
+        """Note the parameters."""
+        self.conditions = Conditions(subject)
+        self._subject = subject
+        self._parameters = {p.name: p for p in subject.facts.parameters}
+
+    def of(self, expr: Expr) -> str:
+        """Name any value that is made of parameters, fields and constants."""
+        expr = uncast(expr)
+        return (
+            self.constant(expr)
+            or self.held(expr)
+            or self.entry(expr)
+            or self.derived(expr)
+            or self.part(expr)
+            or self.formula(expr)
+        )
+
+    def constant(self, expr: Expr) -> str:
+        """Name a literal, a named constant or an empty collection."""
+        if kind := empty_kind(expr):
+            return f"an empty {kind}"
+        if expr.kind == "string" and expr.text in ("''", '""'):
+            return "an empty string"
+        if expr.kind == "bool":
+            return expr.text if self._subject.language == "python" else f"`{expr.text}`"
+        literal = expr.kind in ("null", "number", "string") and not expr.parts
+        named = expr.kind in ("name", "attribute") and re.fullmatch(r"[A-Z][A-Z\d_]+", expr.value)
+        if named and expr.field:
+            return f"`{expr.field}`"
+        return self.conditions.term(expr) if literal or named else ""
+
+    def held(self, expr: Expr) -> str:
+        """Name the instance, a field, or a parameter that still has the caller's value."""
+        if expr.kind == "name" and expr.value == "self":
+            return "this class" if expr.text == "cls" else this(self._subject)
+        if expr.field:
+            words = spelled_out(expr.field)
+            return f"the {' '.join(words)}" if _is_telling(words) else self._public(expr.field)
+        if expr.kind != "name" or expr.text not in self._parameters:
+            return ""
+        words = parameter_words(self._parameters[expr.text])
+        unique = [parameter_words(p) for p in self._parameters.values()].count(words) == 1
+        term = self.conditions.term(expr)
+        return f"the given {' '.join(words)}" if term and unique and _is_telling(words) else term
+
+    def entry(self, expr: Expr) -> str:
+        """Name what a field holds under a key."""
+        is_get = expr.kind == "call" and expr.value in ("get", "getOrDefault")
+        if not (expr.kind == "index" or is_get) or not 1 < len(expr.parts) <= 2 + is_get:
+            return ""
+        holder, key, *fallback = expr.parts
+        if not holder.field or not (place := self.held(holder)):
+            return ""
+        if key.kind == "number":
+            which = {"0": "first", "-1": "last"}.get(key.value)
+            ordered = which and is_plural(place) and not fallback
+            return f"the {which} of {place}" if ordered else ""
+        named, otherwise = self.constant(key) or self.held(key), [self.of(x) for x in fallback]
+        if not named or not all(otherwise):
+            return ""
+        literal = key.kind == "string"
+        found = f"the {named} entry of {place}" if literal else f"the entry for {named} in {place}"
+        return f"{found}, or {otherwise[0]} if there is none" if otherwise else found
+
+    def derived(self, expr: Expr) -> str:
+        """Name a count, a copy or another form of a value."""
+        if (sized := measured(expr)) and (whole := self.held(sized)):
+            if is_plural(whole):
+                return f"the number of {whole.removeprefix('the ')}"
+            return f"the {'size' if expr.value == 'size' else 'length'} of {whole}"
+        if expr.kind == "new" and _CONTAINER.fullmatch(expr.value) and len(expr.parts) == 1:
+            source = self.held(expr.parts[0]) if expr.parts[0].field else ""
+            return f"a copy of {source}" if is_plural(source) else ""
+        if expr.kind != "call":
+            return ""
+        parts = expr.parts[expr.parts[0].text in _LIBRARIES :]
+        if self._subject.language == "java" and expr.parts[0] is ABSENT:
+            return ""  # a method of its own class, whatever its name
+        if expr.value == "join" and parts[1:] and parts[0].kind == "string":
+            joined, by = self.held(parts[1]), self.conditions.term(parts[0])
+            return f"{joined} joined by {by}" if joined and by and parts[0].value else ""
+        inner = self.of(parts[0]) if len(parts) == 1 or (expr.value == "toArray" and parts) else ""
+        if not inner or "," in inner or " as " in inner:
+            return ""
+        if expr.value.startswith("unmodifiable"):
+            return f"an unmodifiable view of {inner}"
+        if expr.value in _CONVERSIONS:
+            return f"{inner} as {_CONVERSIONS[expr.value]}"
+        return _FORMS.get(expr.value, "").format(inner)
+
+    def part(self, expr: Expr) -> str:
+        """Name an attribute of a field or a parameter: "the status of the request"."""
+        is_getter = expr.kind == "call" and len(expr.parts) == 1
+        if expr.field or not (is_getter or expr.kind == "attribute"):
+            return ""
+        words = spelled_out(expr.value)
+        if is_getter:
+            words = words[1:] if words[:1] == ("get",) else ()
+        whole = self.held(expr.parts[0])
+        plain = (
+            _is_telling(words)
+            and "".join(words).isalpha()
+            and " of " not in whole
+            and not whole.startswith("this")
+        )
+        return f"the {' '.join(words)} of {whole}" if whole and plain else ""
+
+    def formula(self, expr: Expr) -> str:
+        """Name one step of arithmetic."""
+        if expr.kind != "binary" or expr.value not in _OPERATORS:
+            return ""
+        sides = [self.held(p) or (p.kind != "string" and self.constant(p)) for p in expr.parts]
+        paths = expr.value == "/" and re.search(r"(?i)path|dir|root|folder", self._subject.code)
+        return f"{sides[0]} {_OPERATORS[expr.value]} {sides[1]}" if all(sides) and not paths else ""
+
+    def built(self, expr: Expr) -> str:
+        """Name a new object, and what it is made from."""
+        if not is_construction(expr):
+            return ""
+        arguments = [self.of(unkeyed(part)) for part in arguments_of(expr)]
+        plain = 0 < len(arguments) <= 3 and all(text and "," not in text for text in arguments)
+        made = a(f"new `{expr.value}`")
+        return f"{made} from {together(arguments)}" if plain else made
+
+    def _public(self, name: str) -> str:
+        hidden = name.startswith("_") or self._subject.language != "python"
+        return "" if hidden else f"`{name}`"
+
+
+def together(phrases: list[str]) -> str:
+    """List phrases, with one "the given" for several in a row."""
+    given = [phrase.startswith("the given ") and " of " not in phrase for phrase in phrases]
+    if all(given):
+        phrases = phrases[:1] + [phrase.removeprefix("the given ") for phrase in phrases[1:]]
+    return listed(phrases)
+
+
+def arguments_of(call: Expr) -> tuple[Expr, ...]:
+    """Return the arguments of a call or a `new`."""
+    return call.parts[call.kind == "call" :]
+
+
+def unkeyed(argument: Expr) -> Expr:
+    """Return the value of an argument, whether or not it has a keyword."""
+    return argument.parts[0] if argument.kind == "keyword" else argument
+
+
+def uncast(expr: Expr) -> Expr:
+    """Look through `typing.cast`."""
+    is_cast = expr.kind == "call" and expr.value == "cast" and len(expr.parts) == 3
+    return expr.parts[2] if is_cast and expr.parts[0].text in ("", "t", "typing") else expr
+
+
+def is_construction(expr: Expr) -> bool:
+    """Tell `new Item(...)`, or a call of what is named like a Python class."""
+    if expr.kind == "call":
+        return bool(re.match(r"[A-Z]+[a-z]", expr.value)) and expr.parts[0].value != "self"
+    return expr.kind == "new"
+
+
+def empty_kind(expr: Expr) -> str:
+    """Return "list", "set" and so on if the expression makes an empty one, else ""."""
+    kind = ""
+    if expr.kind == "collection" and not expr.parts and re.fullmatch(r"[\s()[\]{}]+", expr.text):
+        kind = expr.value
+    elif found := _NO_ITEMS.fullmatch(expr.text):
+        kind = found[1]
+    elif expr.text.endswith("()") and (expr.kind == "new" or expr.parts == (ABSENT,)):
+        found = _CONTAINER.fullmatch(expr.value)
+        kind = (found[1] if expr.kind == "new" else found[2]) or "" if found else ""
+    return kind.lower().replace("dict", "dictionary")
+
+
+def _is_telling(words: tuple[str, ...]) -> bool:
+    if not is_noun_phrase(words) or not PREPOSITIONS.isdisjoint(words[:1] + words[-1:]):
+        return False
+    if len(words) == 1 and len(words[0]) < 3 and words[0].islower():
+        return False
+    return words != ("other",) and (len(words) > 1 or words[0] not in VAGUE - {"value", "data"})
