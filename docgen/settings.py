@@ -126,10 +126,21 @@ def load(start: Path, root: Path) -> Settings:
     for folder in (start, *start.parents):
         place = "".join(f"{part}/" for part in folder.relative_to(root).parts)
         if found := in_folder(str(folder), place):
-            return found
+            return _confined(found, root)
         if folder == root:
             break
     return Settings()
+
+
+def _confined(found: Settings, root: Path) -> Settings:
+    """Refuse settings that would have docgen write outside the project, or into git's folder."""
+    file = Path(os.path.realpath(root / found.folder / found.baseline))
+    if not file.is_relative_to(root) or ".git" in map(str.lower, file.relative_to(root).parts):
+        raise DocgenError(
+            f"the baseline that the settings in {root / found.folder} name is outside the project; "
+            "only --baseline can name such a file"
+        )
+    return found
 
 
 def in_folder(folder: str, place: str) -> Settings | None:
@@ -181,6 +192,11 @@ def _ini_table(text: str) -> dict[str, str] | None:
 
 def _checked(file: Path, written: str, value: object) -> tuple[str, Any]:
     key = written.lower().replace("_", "-")
+    if key.startswith(("server", "ray")):
+        raise DocgenError(
+            f"{file}: a project's settings cannot name a server or a cluster. Remove {written!r}; "
+            "only the command line and your own settings decide where code is sent"
+        )
     if key not in CONVERTERS:
         from difflib import get_close_matches
 

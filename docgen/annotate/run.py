@@ -14,6 +14,7 @@ from docgen.ensemble.loading import Options
 from docgen.ensemble.presets import Preset, TorchMember
 from docgen.ensemble.records import Member
 from docgen.ensemble.remembered import Remembered
+from docgen.ensemble.server.endpoint import Endpoint
 from docgen.errors import FileProblem
 from docgen.source.survey import Problem
 from docgen.workspace import files, saving
@@ -26,6 +27,7 @@ _WAVE = 240
 # An engine that wants this many tasks at once would wait for Python, if the run has as many.
 WORTH_A_CREW = 1000
 _LARGEST_CREW = 16
+_SERVER_BATCH = 48
 _SAVERS = 4  # threads, which mostly wait for the disk
 
 _Advance = Callable[[int], None]
@@ -39,6 +41,7 @@ class Run(NamedTuple):
     options: Options
     report: Report
     patches: dict[str, bytes] | None = None  # if given, it is filled, and no file is written
+    server: Endpoint | None = None
 
     def annotate(self, request: Request) -> None:
         """Document what was asked for, finishing one file after another."""
@@ -58,7 +61,10 @@ class Run(NamedTuple):
             progress("Writing comments", done, total)
 
         advance(0)
-        if self.preset.is_light:
+        if self.server:  # the slowest member, whatever the device
+            batch = max(_SERVER_BATCH, 4 * self.server.concurrency)
+            self._deliver(drafter.outcomes(plan.jobs, batch, advance))
+        elif self.preset.is_light:
             self._in_waves(drafter, advance)
         elif total >= WORTH_A_CREW and self._wants_a_crew():
             self._with_a_crew(drafter, advance)
@@ -69,6 +75,10 @@ class Run(NamedTuple):
         entries, options = self.preset.members, self.options
         heavy = [entry for entry in entries if isinstance(entry, TorchMember) and options.reuse]
         more: list[Member] = [Remembered(e, partial(load_member, e, options)) for e in heavy]
+        if self.server:
+            from docgen.ensemble.server.member import Server
+
+            more.append(Server(self.server, options))
         rest = tuple(entry for entry in entries if entry not in heavy)
         return Ensemble(self.preset._replace(members=rest), options, more)
 

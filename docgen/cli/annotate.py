@@ -10,7 +10,7 @@ from docgen import settings
 from docgen.annotate.plan import Request
 from docgen.annotate.report import Report
 from docgen.annotate.run import Run
-from docgen.cli import annotate_report
+from docgen.cli import annotate_report, annotate_server
 from docgen.cli.output import FAILED, INTERRUPTED, OK, option_type, tell
 from docgen.cli.progress import progress
 from docgen.ensemble import presets
@@ -52,6 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "-v", "--verbose", action="store_true", help="list every method, and why it was passed over"
     )
     add("-q", "--quiet", action="store_true", help="print only the patch, JSON and problems")
+    annotate_server.configure(parser)
 
 
 def _device(value: object) -> str:
@@ -67,12 +68,14 @@ def run(arguments: argparse.Namespace) -> int:
     workspace.settings = workspace.settings._replace(**given)
     preset, report, status = _preset(arguments, workspace), Report(), OK
     patches: dict[str, bytes] = {}
+    server = annotate_server.endpoint(arguments)
+    if server and not (server.is_local or arguments.quiet or getattr(arguments, "server-url")):
+        tell(f"docgen: sending code to {server.url}, as {annotate_server.user_file()} asks")
     try:
         with progress(quiet=arguments.quiet) as show:
             options = Options(show, not arguments.no_cache, arguments.device, arguments.ray)
-            Run(workspace, preset, options, report, patches if arguments.diff else None).annotate(
-                request
-            )
+            wanted = patches if arguments.diff else None
+            Run(workspace, preset, options, report, wanted, server).annotate(request)
     except KeyboardInterrupt:
         tell("docgen: interrupted. Finished files are kept; run again for the rest.")
         status = INTERRUPTED

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from docgen.errors import DocgenError
 
+# A clone can hold a folder that looks like a bare repository, whose settings name programs to run.
+_DISTRUST = "-c", "core.fsmonitor=false", "-c", "safe.bareRepository=explicit"
+
 
 class GitError(DocgenError):
     """Git is missing, or refused a command."""
@@ -15,7 +18,9 @@ class GitError(DocgenError):
 
 def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
     """Run git in `folder` and return its output."""
-    command = ["git", "--literal-pathspecs", "-c", "core.fsmonitor=false", *arguments]
+    command = ["git", "--literal-pathspecs", *_DISTRUST, *arguments]
+    if os.name == "nt":  # or Windows would run a git.exe in the working folder first
+        os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
     if "GIT_DIR" in os.environ and "GIT_WORK_TREE" not in os.environ and os.path.exists(".git"):
         # A hook in a linked worktree gets GIT_DIR, with which git takes `folder` for the top.
         command[1:1] = (

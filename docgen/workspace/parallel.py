@@ -89,6 +89,8 @@ def _spawned(function: Callable[[_T], _R], items: Sequence[_T], workers: int) ->
     from concurrent.futures import ProcessPoolExecutor
 
     leave_interrupts_to_the_parent = signal.signal, (signal.SIGINT, signal.SIG_IGN)
+    # A new interpreter would import its first modules from the working folder: the user's project.
+    os.environ["PYTHONSAFEPATH"] = "1"
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(workers, context, *leave_interrupts_to_the_parent)
     try:

@@ -1,0 +1,1 @@
+"""A member that asks any server with OpenAI's chat interface."""
