@@ -63,7 +63,7 @@ class Drafter(NamedTuple):
         """Do one job alone."""
         return next(self.outcomes([job], len(job.targets)))
 
-    def drafts(self, jobs: Iterable[Job], refuse: Callable[[Outcome], None]) -> Iterator[Draft]:
+    def drafts(self, jobs: Iterable[Job], refuse: Callable[[Outcome], object]) -> Iterator[Draft]:
         """Read each job's file again. One that has changed or cannot be saved is refused."""
         for job in jobs:
             path = job.outline.path

@@ -50,6 +50,11 @@ class Plan(NamedTuple):
     memory: Memory
     habits: habits.Habits
 
+    @property
+    def size(self) -> int:
+        """The number of targets."""
+        return sum(len(job.targets) for job in self.jobs)
+
 
 class _Extract(NamedTuple):
     examples: list[Example]

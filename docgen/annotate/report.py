@@ -6,6 +6,7 @@ from typing import NamedTuple
 from docgen.source.survey import Problem
 
 UNSURE = "not sure enough"
+PASSED_OVER = "skipped in the review"
 ONLY_THE_NAME = "informative-only: no likely summary says more than the name"
 
 

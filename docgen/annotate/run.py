@@ -43,33 +43,35 @@ class Run(NamedTuple):
     patches: dict[str, bytes] | None = None  # if given, it is filled, and no file is written
     server: Endpoint | None = None
 
-    def annotate(self, request: Request) -> None:
-        """Document what was asked for, finishing one file after another."""
-        progress = self.options.progress
-        plan = make_plan(self.workspace, request, self.report, progress)
+    def prepare(self, request: Request) -> Drafter | None:
+        """Survey the project and load the ensemble. None if there is nothing to write."""
+        plan = make_plan(self.workspace, request, self.report, self.options.progress)
         if self.patches is None:
             saving.tidy(self.workspace.root, [*request.whole, *request.lines])
-        total, done = sum(len(job.targets) for job in plan.jobs), 0
-        if not total:
-            return
+        if not plan.jobs:
+            return None
         bar = Bar(self.preset.min_confidence, self.workspace.settings.informative_only)
-        drafter = Drafter(self.workspace, plan, self._ensemble(), bar, self.patches is not None)
+        return Drafter(self.workspace, plan, self._ensemble(), bar, self.patches is not None)
+
+    def annotate(self, drafter: Drafter) -> None:
+        """Write every comment that clears the bar, finishing one file after another."""
+        plan, total, done = drafter.plan, drafter.plan.size, 0
 
         def advance(count: int) -> None:
             nonlocal done
             done += count
-            progress("Writing comments", done, total)
+            self.options.progress("Writing comments", done, total)
 
         advance(0)
         if self.server:  # the slowest member, whatever the device
             batch = max(_SERVER_BATCH, 4 * self.server.concurrency)
-            self._deliver(drafter.outcomes(plan.jobs, batch, advance))
+            self._deliver_all(drafter.outcomes(plan.jobs, batch, advance))
         elif self.preset.is_light:
             self._in_waves(drafter, advance)
         elif total >= WORTH_A_CREW and self._wants_a_crew():
             self._with_a_crew(drafter, advance)
         else:  # models use every core, and want batches that span files
-            self._deliver(drafter.outcomes(plan.jobs, self._appetite(), advance))
+            self._deliver_all(drafter.outcomes(plan.jobs, self._appetite(), advance))
 
     def _ensemble(self) -> Ensemble:
         entries, options = self.preset.members, self.options
@@ -96,7 +98,7 @@ class Run(NamedTuple):
         jobs = drafter.plan.jobs
         for start in range(0, len(jobs), _WAVE):
             for outcome in map_files(drafter.outcome, jobs[start : start + _WAVE]):
-                self._deliver([outcome])
+                self.deliver(outcome)
                 advance(outcome.size)
 
     def _with_a_crew(self, drafter: Drafter, advance: _Advance) -> None:
@@ -109,16 +111,24 @@ class Run(NamedTuple):
             saving: Iterator[None] = iter(())
             for outcomes in crew.outcomes(self._appetite()):
                 list(saving)
-                saving = savers.map(self._deliver, [outcomes[n::_SAVERS] for n in range(_SAVERS)])
+                saving = savers.map(
+                    self._deliver_all, [outcomes[n::_SAVERS] for n in range(_SAVERS)]
+                )
                 advance(sum(outcome.size for outcome in outcomes))
             list(saving)
 
-    def _deliver(self, outcomes: Iterable[Outcome]) -> None:
-        for outcome in map(self._saved, outcomes):
-            self.report.written.extend(outcome.written)
-            self.report.skipped.extend(outcome.skipped)
-            if outcome.problem:
-                self.report.problems.append(Problem(outcome.path, outcome.problem))
+    def _deliver_all(self, outcomes: Iterable[Outcome]) -> None:
+        for outcome in outcomes:
+            self.deliver(outcome)
+
+    def deliver(self, outcome: Outcome) -> Outcome:
+        """Save a file or keep its patch, report it, and return what became of it."""
+        outcome = self._saved(outcome)
+        self.report.written.extend(outcome.written)
+        self.report.skipped.extend(outcome.skipped)
+        if outcome.problem:
+            self.report.problems.append(Problem(outcome.path, outcome.problem))
+        return outcome
 
     def _saved(self, outcome: Outcome) -> Outcome:
         try:

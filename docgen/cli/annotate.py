@@ -14,7 +14,7 @@ from docgen.cli import annotate_report, annotate_server
 from docgen.cli.output import FAILED, INTERRUPTED, OK, option_type, tell
 from docgen.cli.progress import progress
 from docgen.ensemble import presets
-from docgen.ensemble.loading import Options
+from docgen.ensemble.loading import Options, silent
 from docgen.errors import DocgenError
 from docgen.workspace.kinds import language_of
 from docgen.workspace.walk import Workspace
@@ -30,6 +30,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example: docgen annotate --diff src/"
     add("paths", nargs="*", metavar="PATH[:LINE]", help="files, folders or one method (default: .)")
     add("--diff", action="store_true", help="print a patch and write nothing")
+    add("--review", action="store_true", help="accept, edit, change or skip each comment")
+    add("--review-all", action="store_true", help="the same, with the declined methods too")
     add("--since", metavar="REF", help="only methods that are new or changed since this commit")
     add("--ensemble", metavar="NAME", help="standard (default), lite (no download), or a TOML file")
     add(
@@ -66,16 +68,15 @@ def run(arguments: argparse.Namespace) -> int:
     workspace, request = _selection(arguments.paths or ["."], arguments.since)
     given = {key: value for key in _OVERRIDES if (value := getattr(arguments, key)) is not None}
     workspace.settings = workspace.settings._replace(**given)
-    preset, report, status = _preset(arguments, workspace), Report(), OK
+    report, status = Report(), OK
     patches: dict[str, bytes] = {}
-    server = annotate_server.endpoint(arguments)
+    preset, server = _preset(arguments, workspace), annotate_server.endpoint(arguments)
     if server and not (server.is_local or arguments.quiet or getattr(arguments, "server-url")):
         tell(f"docgen: sending code to {server.url}, as {annotate_server.user_file()} asks")
+    options = Options(silent, not arguments.no_cache, arguments.device, arguments.ray)
+    job = Run(workspace, preset, options, report, patches if arguments.diff else None, server)
     try:
-        with progress(quiet=arguments.quiet) as show:
-            options = Options(show, not arguments.no_cache, arguments.device, arguments.ray)
-            wanted = patches if arguments.diff else None
-            Run(workspace, preset, options, report, wanted, server).annotate(request)
+        (_review if arguments.review or arguments.review_all else _write)(job, request, arguments)
     except KeyboardInterrupt:
         tell("docgen: interrupted. Finished files are kept; run again for the rest.")
         status = INTERRUPTED
@@ -86,6 +87,25 @@ def run(arguments: argparse.Namespace) -> int:
         status = FAILED
     annotate_report.show(report, patches, workspace, arguments)
     return status or (FAILED if report.problems else OK)
+
+
+def _write(job: Run, request: Request, arguments: argparse.Namespace) -> None:
+    with progress(quiet=arguments.quiet) as show:
+        job = job._replace(options=job.options._replace(progress=show))
+        if drafter := job.prepare(request):
+            job.annotate(drafter)
+
+
+def _review(job: Run, request: Request, arguments: argparse.Namespace) -> None:
+    from docgen.annotate.review import Review
+    from docgen.cli import annotate_review
+
+    annotate_review.require_terminal()
+    with progress(quiet=arguments.quiet) as show:
+        drafter = job._replace(options=job.options._replace(progress=show)).prepare(request)
+    if drafter:
+        with annotate_review.at_the_terminal(job.workspace) as person:
+            Review(drafter, person, job.deliver, arguments.review_all).run()
 
 
 def _selection(paths: list[str], since: str | None) -> tuple[Workspace, Request]:

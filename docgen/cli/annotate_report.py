@@ -6,7 +6,7 @@ import sys
 from collections import Counter
 from typing import Any
 
-from docgen.annotate.report import ONLY_THE_NAME, UNSURE, Report
+from docgen.annotate.report import ONLY_THE_NAME, PASSED_OVER, UNSURE, Report
 from docgen.cli.output import counted, printable, tell
 from docgen.workspace.walk import Workspace
 
@@ -15,6 +15,7 @@ _COUNTED = {
     UNSURE: "Declined {:,}: no summary was likely enough to be true. "
     "--verbose lists them; a lower --min-confidence writes them.",
     ONLY_THE_NAME: "Declined {:,} for informative-only: no likely summary said more than the name.",
+    PASSED_OVER: "You skipped {:,}.",
 }
 
 
