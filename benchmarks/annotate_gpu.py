@@ -128,8 +128,8 @@ def compare(
     """Print methods a second for the engine, and for transformers at several batch sizes."""
     first = timed(engine.run, tasks[:8])
     ours = len(tasks) / timed(engine.run, tasks)
-    print(f"  docgen: {ours:.0f} methods a second (its first call took {first:.1f} s)")
-    engine._release()
+    print(f"  docgen: {ours:.1f} methods a second (its first call took {first:.1f} s)")
+    engine.release()
     written = sum(not fork.given for fork in tasks[0].forks)
     generate(model, tasks[:2], 8, settings)
     for size in sizes:

@@ -204,7 +204,7 @@ def test_what_halving_cannot_mend_is_raised(files, monkeypatch, message, raised)
 def test_it_goes_on_when_the_card_really_is_full(files):
     engine, tasks = TorchEngine(*files, TOKENS, torch.device("cuda")), draw(3000, 5)
     expected, slots = engine.run(tasks), engine.slots
-    engine._release()
+    engine.release()
     allowed = torch.cuda.memory_reserved() + (150 << 20)
     torch.cuda.set_per_process_memory_fraction(allowed / torch.cuda.mem_get_info()[1])
     try:

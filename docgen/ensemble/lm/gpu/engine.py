@@ -90,18 +90,19 @@ class TorchEngine:
             raise _too_small(self.network.device)
         self.slots = len(failed) * layout.widest(failed).room(self.steps) // 2
         self.tokens_a_pass = min(self.tokens_a_pass, len(failed) * failed[0].read // 2)
-        self._release()
+        self.release()
 
     def _cache(self, rows: int, room: int) -> Tensor:
         """Return zeros in memory that is kept: blocks of ever new sizes would fragment it."""
         shape = len(self.network.layers), rows, room, *self.network.slot_shape
         if (size := math.prod(shape)) > len(self._store):
-            self._release()
+            self.release()
             slots = max(rows * room, min(2 * rows * room, self.slots))
             self._store = self._store.new_empty(size // (rows * room) * slots)
         return self._store[:size].view(shape).zero_()
 
-    def _release(self) -> None:
+    def release(self) -> None:
+        """Give the cache's memory back to the device, until the next batch."""
         self._store = self._store.new_empty(0)
         if self._store.is_cuda:
             torch.cuda.empty_cache()
