@@ -9,7 +9,7 @@ from docgen.cli.output import OK, tell
 from docgen.cli.progress import progress
 from docgen.ensemble import presets
 from docgen.ensemble.ensemble import Ensemble
-from docgen.ensemble.lm import store
+from docgen.ensemble.lm import engines
 from docgen.ensemble.loading import Options, needing
 from docgen.errors import DocgenError
 from docgen.resources import cache_dir
@@ -53,7 +53,7 @@ def _download(arguments: argparse.Namespace) -> None:
     preset = presets.load(arguments.ensemble, Path())
     on_torch = tuple(m for m in preset.members if isinstance(m, presets.TorchMember))
     with progress() as show:
-        folders = [str(store.prepared(source, show)) for source in preset.language_models]
+        folders = [str(engines.prepare(source, Options(show))) for source in preset.language_models]
         Ensemble(preset._replace(members=on_torch), Options(show, device="cpu"))  # they fetch
     if folders:
         tell(f"Ready in {', '.join(folders)}")
