@@ -12,10 +12,10 @@ from docgen.ensemble.english.parameters import parameter_tags
 from docgen.ensemble.english.raises import raise_tags
 from docgen.ensemble.english.returns import result_tags
 from docgen.ensemble.english.wording import in_mood
-from docgen.ensemble.ensemble import stands
 from docgen.ensemble.grammar import Grammar
 from docgen.ensemble.recall import Recall
 from docgen.ensemble.records import LAST_RESORT, Candidate
+from docgen.ensemble.vetoes import stands
 
 
 def sentences(member, code):
@@ -291,6 +291,7 @@ def test_what_the_body_does_not_prove(code, variant):
         "def getcwd():\n return g()",
         "def dpgettext(domain, message):\n return g()",
         "class Job:\n @property\n def second(self):\n  g()\n  return self.seconds",
+        "def return_buffer_contents(frame):\n g()",
         "def post_fork(worker):\n g()",
         "def open_many(files):\n g()",
         "boolean implies(Permission p) { return g(p); }",

@@ -1,5 +1,7 @@
 """The text of the parameter, return and exception tags."""
 
+import re
+
 import pytest
 from helpers import subject, subject_and_memory
 
@@ -37,6 +39,12 @@ from docgen.ensemble.english.returns import result_tags
         ("if n:\n  if g(): return 1\n raise E", None),
         ("if n == 1 and (g() or n < 0): raise E", None),
         ("try:\n  if n < 0: raise E\n except Base: pass", None),
+        ("try:\n  return loads(n)\n except Bad:\n  raise E", "if `loads` fails with a `Bad`"),
+        ("try:\n  return g(n)[0]\n except KeyError:\n  raise E", "if a `KeyError` occurs"),
+        ("try:\n  g()\n  h()\n except Exception:\n  k()\n  raise", None),
+        ("if self.n is not None: raise E", "if `self.n` is not None"),
+        ("if not self.tasks: raise E", "if there are no tasks"),
+        ("if g(): return 1\n if h(): return 2\n if n == 1: raise E", None),
         ("def inner():\n  raise E\n return inner", None),
     ],
 )
@@ -66,7 +74,41 @@ def test_when_an_exception_is_raised(body, text):
             "the parsed manifest",
         ),
         ("int f(File x) { return g(x); }", "Creates a row.", "the resulting `int`"),
-        ("Row f() { return g(); }", "Removes the row and returns the next one.", "the next one"),
+        ("Row f() { return g(); }", "Removes a row and returns the next row.", "the next row"),
+        ("Row f() { return g(); }", "Removes a row and returns the next one.", "the resulting row"),
+        ("def f(s):\n return g(s)", "Wrap the socket with SSL.", "the wrapped socket"),
+        ("Row f() { return g(); }", "Returns the row by calling `g`.", "the row"),
+        ("boolean f(int n) { return rows.add(n); }", "Adds a row.", "the result of `add`"),
+        ("def f(s):\n return g(s)", "Copy an existing file.", "the result of `g`"),
+        ("def f(s):\n return g(s)", "Create the table.", "the result of `g`"),
+        ("Future<Row> f() { return g(); }", "Computes the row.", "the resulting future"),
+        ("def f():\n def wrapper(): pass\n return wrapper", "Parse the input.", "the wrapper"),
+        ("boolean f() { return g(); }", "Checks if it is full.", "`true` if it is full"),
+        (
+            "boolean f() { return g(); }",
+            "Returns whether it exists, or throws an exception if unsure.",
+            "`true` if it exists",
+        ),
+        (
+            "def f() -> bool:\n return g()",
+            "Return whether ports have changed, or False if not.",
+            "True if ports have changed",
+        ),
+        (
+            "boolean f() { return true; }",
+            "Returns whether it is local.",
+            "always `true` in this implementation",
+        ),
+        (
+            "List f() { return new ArrayList<>(items); }",
+            "Returns the items.",
+            "a copy of the items",
+        ),
+        (
+            "Matcher f(Item item) { return new And(item); }",
+            "Returns a matcher for both.",
+            "a matcher for both",
+        ),
         ("def f():\n g()\n return total, rest", "Act.", "a tuple of the total and the rest"),
         ("def f():\n for row in g():\n  yield row", "Act.", "the row"),
         ("def f():\n g()\n return", "Return the row.", None),
@@ -86,16 +128,19 @@ def test_what_is_returned(code, summary, text):
             ["the item to add", "whether to ignore case"],
         ),
         (
-            "Basket(String name, long delay, TimeUnit u) { this.name = name; }",
+            "Basket(String name, long delay, TimeUnit u) { this.name = name; g(delay, u); }",
             ["the name of this basket", "the delay", "the unit of `delay`"],
         ),
         (
             "def f(if_exists: bool | None, ignore, blamed: Node): pass",
             ["the `if_exists` flag", "the `ignore` value", "the blamed node"],
         ),
-        ("int f(String s1, String s2) { return 0; }", ["the first string", "the second string"]),
         (
-            "def f(callback, *args, **kw):\n callback()\n send_all(**kw)",
+            "int f(String s1, String s2) { return g(s1) + g(s2); }",
+            ["the first string", "the second string"],
+        ),
+        (
+            "def f(callback, *args, **kw):\n callback()\n send_all(**kw)\n return args",
             [
                 "the callback to call",
                 "further positional arguments",
@@ -106,6 +151,12 @@ def test_what_is_returned(code, summary, text):
             "def f(limit=None):\n if limit is None:\n  limit = MOST\n g(limit)",
             ["the limit. If None, `MOST` is used"],
         ),
+        (
+            "def f(from_path, maybe_callback, delay_ms): pass",
+            ["the source path", "the callback", "the delay, in milliseconds"],
+        ),
+        ("void f(A a) { }", ["the `a` value"]),
+        ("void f(int n) { this.maxSize = n; }", ["the maximum size"]),
         ("def f(sep='\\\\', mark='-'):\n pass", ["the separator", "the mark. Defaults to `'-'`"]),
         (
             "/** A.\n * @param zone the time zone of the shop, never null */"
@@ -121,6 +172,96 @@ def test_what_is_returned(code, summary, text):
 )
 def test_parameters(code, texts):
     assert [tag.text for tag in parameter_tags(*subject_and_memory(code))] == texts
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        ("void f(int n) { if (n < 0) throw new E(); g(n); }", "must not be negative"),
+        ("void f(Item n) { this.x = requireNonNull(n); }", "must not be `null`"),
+        (
+            "void f(String n) { if (n == null || n.isEmpty()) throw new E(); }",
+            "must not be `null` or empty",
+        ),
+        ("def f(n):\n if not isinstance(n, int): raise E", "must be an `int`"),
+        ("void f(Error n) { if (n instanceof E) throw n; throw new E(); }", ""),
+        ("void f(int n) { if (done) return; if (n < 0) throw new E(); }", ""),
+        ("void f(int n) { if (strict && n < 0) throw new E(); }", ""),
+        ("void f(Item n) { if (n != null) n.close(); }", "may be `null`"),
+        ("void f(Item n) { n.open(); if (n != null) n.close(); }", ""),
+        ("void f(Item n) { if (n == null) log(); n.close(); }", ""),
+        ("void f(Item n) { if (n != null) g(); for (Item i : n) h(); }", ""),
+        ("void f(Item n) { x = n == null ? NONE : n; }", "If `null`, `NONE` is used"),
+        ("def f(n=None):\n self.x = n or Pool()", "If None, `Pool()` is used"),
+        ("def f(n=None):\n self.x = n or 1\n g(n)", ""),
+        ("void f(List<Item> n) { n.add(x); }", "modified in place"),
+        ("void f(BigInteger n) { x = n.add(y); }", ""),
+        ("Basket(List<Item> n) { x = new ArrayList<>(n); }", "a copy is kept"),
+        ("int f(int n) { return x; }", "not used by this implementation"),
+        ("int f(int...n) { return n[0]; }", ""),
+        ("def f(n):\n return g(**locals())", ""),
+        ("def f(n):\n x()\n g(width=n)", "passed to `g` as `width`"),
+    ],
+)
+def test_what_the_body_does_with_a_parameter(code, text):
+    said = parameter_tags(*subject_and_memory(code))[0].text
+    assert "".join(re.split(r"[;.] ", said, maxsplit=1)[1:]) == text
+
+
+def documented(name, text, signature):
+    return f"/** A.\n * @param {name} {text} */ void {signature} {{ }}\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        (
+            documented("file", "the file to erase", "erase(File file, int n)")
+            + "void wipe(File file) { erase(file, 1); }",
+            "the file to erase",
+        ),
+        (
+            documented("path", "the path to dissect", "dissect(String path)")
+            + "void tidy(String path) { dissect(path); g(path); }",
+            "the path",
+        ),
+        (
+            documented("conn", "the DB connection", "save(Connection conn)")
+            + "void load(Connection conn) { }",
+            "the DB connection",
+        ),
+        (
+            documented("file", "the name of the input", "read(String file)")
+            + "void read(File2 file) { }",
+            "the file",
+        ),
+        (
+            documented("start", "the first (zero-based) index, or null", "cut(Index start, int n)")
+            + "void cut(Index start) { }",
+            "the first (zero-based) index",
+        ),
+        (
+            "/** A.\n * @param from a place before limit\n * @param limit z */"
+            "void cut(int from, int limit) { }\nvoid cut(int from) { }",
+            "the `from` value",
+        ),
+    ],
+)
+def test_borrowed_wording(code, text):
+    assert parameter_tags(*subject_and_memory(code))[0].text == text
+
+
+@pytest.mark.parametrize(
+    ("code", "texts"),
+    [
+        ("void f() throws IOException { }", ["never, in this implementation"]),
+        ("void f() throws IOException;", ["if an I/O error occurs"]),
+        ("void f() throws NotFoundException { throw new E(); }", ["always"]),
+        ("void f() throws NoPluginForPrefixException { g(); }", ["if the operation fails"]),
+    ],
+)
+def test_declared_exceptions(code, texts):
+    assert [tag.text for tag in raise_tags(subject(code))] == texts
 
 
 def test_one_tag_for_an_exception_however_it_is_spelled():

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from docgen.ensemble.english.bodies import Reading, from_body
 from docgen.ensemble.english.containers import container_sentence
 from docgen.ensemble.english.details import with_detail
-from docgen.ensemble.english.names import from_name
+from docgen.ensemble.english.names import from_name, unread
+from docgen.ensemble.english.wording import spelled_out
 from docgen.ensemble.records import LAST_RESORT, Candidate, Subject
+from docgen.ensemble.vetoes import objections
 
 
 class Grammar:
@@ -15,12 +17,13 @@ class Grammar:
     def propose(self, subjects: Sequence[Subject]) -> list[list[Candidate]]:
         """Return the reading of each name, and a sentence from the body where it proves one."""
         return [
-            [
-                Candidate(f"{s[0].upper()}{s[1:]}.", "grammar", variant, {})
-                for variant, s in readings
-            ]
+            [Candidate(_written(s), "grammar", variant, {}) for variant, s in readings]
             for readings in map(_readings, subjects)
         ]
+
+
+def _written(sentence: str) -> str:
+    return f"{sentence[0].upper()}{sentence[1:]}."
 
 
 def _readings(subject: Subject) -> Iterator[Reading]:
@@ -28,6 +31,9 @@ def _readings(subject: Subject) -> Iterator[Reading]:
         sentence = container_sentence(subject)
         yield LAST_RESORT if sentence.endswith("` class") else subject.kind, sentence
         return
-    yield (reading := from_name(subject))
+    reading = from_name(subject)
+    if objections(_written(reading[1]), subject):
+        reading = unread(spelled_out(subject.simple_name))
+    yield reading
     if proved := from_body(subject) or with_detail(subject, reading):
         yield proved

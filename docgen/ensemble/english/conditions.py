@@ -82,6 +82,8 @@ class Conditions:
         earlier = [g.expr for g in event.guards if g.kind == "passed" and g.expr in leaving]
         tested = {name for condition in own for name in _values_in(condition)}
         related = [condition for condition in earlier if tested & _values_in(condition)]
+        if len(earlier) - len(related) > 1:  # too much would go unsaid
+            related = earlier
         return self._all(earlier + own, "and", True) or self._all(related + own, "and", True)
 
     def _is_changed_first(self, event: Event) -> bool:

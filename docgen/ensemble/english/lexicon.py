@@ -102,9 +102,9 @@ PARTICIPLES = {
     for verb in _words("""
         compile compress convert decode decompress decrypt deserialize encode encrypt escape expand
         extract fetch filter flatten generate load merge normalize parse quote render resolve
-        retrieve sanitize serialize sort transform translate truncate unescape wrap
+        retrieve sanitize serialize sort transform translate truncate unescape
     """)
-} | {"format": "formatted", "copy": "copied", "simplify": "simplified"}
+} | {"format": "formatted", "copy": "copied", "simplify": "simplified", "wrap": "wrapped"}
 
 AUXILIARIES = _words("is are was has have can should must may will")
 PREPOSITIONS = _words("""
@@ -118,9 +118,9 @@ ADJECTIVES = _words("""
     concurrent consistent current default different fatal graceful interactive parallel persistent
     recursive sensitive synthetic virtual volatile dirty done due dynamic empty equal even external
     false final finite free frozen full hidden idle integer internal invalid known lazy legal local
-    native negative new null numeric odd open optional positive present primary primitive private
-    public ready real relative remote safe same secure shown silent simple stale static strict
-    transient true unique unknown valid verbose zero
+    native negative new null numeric obsolete odd open optional positive present primary primitive
+    private public ready real relative remote safe same secure shown silent simple stale static
+    strict transient true unique unknown valid verbose zero
 """)
 # Names that tell a reader nothing.
 VAGUE = _words("ans arg data obj out output res result results ret retval temp tmp val value")
@@ -144,7 +144,8 @@ ABBREVIATIONS = dict(
     props=properties ref=reference repo=repository req=request resp=response rollback=roll+back
     sep=separator seq=sequence setup=set+up shutdown=shut+down sock=socket src=source
     stmt=statement str=string teardown=tear+down tmp=temporary txt=text val=value vals=values
-    var=variable vars=variables
+    fd=file+descriptor fileobj=file+object filepath=file+path fp=file fs=file+system inst=instance
+    tz=time+zone var=variable vars=variables
     api=API ascii=ASCII ast=AST cpu=CPU css=CSS csv=CSV dns=DNS html=HTML http=HTTP https=HTTPS
     id=ID ids=IDs io=I/O ip=IP jdbc=JDBC jms=JMS json=JSON pdf=PDF pid=PID sql=SQL ssl=SSL tcp=TCP
     tls=TLS ui=UI uri=URI uris=URIs url=URL urls=URLs utc=UTC uuid=UUID xml=XML yaml=YAML

@@ -59,12 +59,12 @@ def from_name(subject: Subject) -> Reading:
     if asks and (asked := question(subject, words)):
         return "predicate", f"return whether {asked}"
     if asks and first in lexicon.AUXILIARIES:
-        return _unknown(words)
+        return unread(words)
     if special := _accessor(subject, first, rest) or _by_convention(subject, first, rest):
         return special
     if _is_verb(subject, words):
         return _action(subject, first, rest)
-    return _noun(subject, words) if gives_result(subject) else _unknown(words)
+    return _noun(subject, words) if gives_result(subject) else unread(words)
 
 
 def _is_verb(subject: Subject, words: Words) -> bool:
@@ -95,7 +95,7 @@ def _accessor(subject: Subject, first: str, rest: Words) -> Reading | None:
     ):
         if rest[:1] in (("by",), ("for",), ("at",)):
             return _noun(subject, ("value", *rest))
-        return _noun(subject, rest) if rest else _unknown((first,))
+        return _noun(subject, rest) if rest else unread((first,))
     if not len(facts.assignments) == len(facts.parameters) == facts.statements - chains == 1:
         return None
     stored, parameter = facts.assignments[0], facts.parameters[0]
@@ -135,7 +135,7 @@ def _by_convention(subject: Subject, first: str, rest: Words) -> Reading | None:
     if first == "main" and not rest:
         return "event", "run the program"
     if first == "do" and rest:
-        return _action(subject, rest[0], rest[1:]) if rest[0] in lexicon.VERBS else _unknown(rest)
+        return _action(subject, rest[0], rest[1:]) if rest[0] in lexicon.VERBS else unread(rest)
     return None
 
 
@@ -153,7 +153,7 @@ def _action(subject: Subject, verb: str, rest: Words) -> Reading:
     action, argument, parameters = verb, given(subject), subject.facts.parameters
     if rest and rest[0] in lexicon.PARTICLES:
         if rest[1:2] == ("of",):  # out of date
-            return _unknown((verb, *rest))
+            return unread((verb, *rest))
         action, rest = f"{verb} {rest[0]}", rest[1:]
     if rest[1:] and rest[0] in ("or", "and"):
         action, rest = f"{action} {rest[0]} {rest[1]}", rest[2:]
@@ -164,10 +164,10 @@ def _action(subject: Subject, verb: str, rest: Words) -> Reading:
         or verb in _RETURNS_A_FORM
         or (rest[-1] in _CALLBACKS and not rest[1:] and subject.kind == "function")
     ):
-        return _unknown((verb, *rest))
+        return unread((verb, *rest))
     if rest[-1] in PREPOSITIONS:
         if len(parameters) != 1 or (rest[:-1] and not is_noun_phrase(rest[:-1])):
-            return _unknown((verb, *rest))
+            return unread((verb, *rest))
         return "verb and preposition", f"{action} {the(rest)} {argument}"
     if verb == "set" and len(parameters) == 1 and is_flag(parameters[0]):
         return "set a flag", f"set the {' '.join(rest)}{' flag' * (rest[-1] != 'flag')}"
@@ -179,12 +179,12 @@ def _action(subject: Subject, verb: str, rest: Words) -> Reading:
 def _verb_and_object(subject: Subject, verb: str, action: str, rest: Words) -> Reading:
     parameters = subject.facts.parameters
     if rest[0] in lexicon.AUXILIARIES or (mood_of(rest[0]) == "third" and verb in _ESTABLISHES):
-        return _unknown((verb, *rest))
+        return unread((verb, *rest))
     if verb in ("start", "stop", "begin", "finish") and rest[0].endswith("ing"):
         return "verb and gerund", f"{action} {' '.join(rest)}"
     things = rest[1:] if rest[0] == ("all" if is_plural(rest[-1]) else "a") else rest
     if not is_noun_phrase(things) or (verb == "notify" and not is_plural(rest[-1])):
-        return _unknown((verb, *rest))
+        return unread((verb, *rest))
     action += " for" * (verb in _WANTS_FOR and rest[0] not in PREPOSITIONS)
     one = verb in _ONE_AT_A_TIME and PREPOSITIONS.isdisjoint(rest) and things == rest
     variant = "set" if verb == "set" and len(parameters) == 1 else "verb"
@@ -201,7 +201,7 @@ def _verb_alone(subject: Subject, verb: str, action: str) -> Reading:
         return "verb and parameter", f"{action} {argument}"
     if subject.owner and subject.kind != "function" and verb in lexicon.REFLEXIVE:
         return "verb and owner", f"{action} {this(subject)}"
-    return _unknown(tuple(action.split()))
+    return unread(tuple(action.split()))
 
 
 def _with_quality(subject: Subject, verb: str, rest: Words) -> Reading:
@@ -213,26 +213,27 @@ def _with_quality(subject: Subject, verb: str, rest: Words) -> Reading:
         about = the(thing) if thing else given(subject) or this(subject)
         linking = "are" if is_plural(about.split()[-1]) else "is"
         return "verb and state", f"{verb} that {about} {linking} {rest[-1]}"
-    return _unknown((verb, *rest))
+    return unread((verb, *rest))
 
 
 def _noun(subject: Subject, words: Words) -> Reading:
     facts, argument = subject.facts, given(subject)
     verb = "yield" if facts.yields else "return"
     if relayed(subject) or (gives_itself(subject) and facts.assignments):  # a fluent setter
-        return _unknown(words)
+        return unread(words)
     if words[-1] in PREPOSITIONS:
-        if len(facts.parameters) != 1 or not is_noun_phrase(words[:-1]):
-            return _unknown(words)
+        relates = words[-2:] in (("starts", "with"), ("ends", "with"))
+        if len(facts.parameters) != 1 or not is_noun_phrase(words[:-1]) or relates:
+            return unread(words)
         named = the(words)
         return "noun and preposition", f"{verb} {named} {argument}"
     if gives_truth(subject):
         flag = "flag", f"return the {' '.join(words)} flag"
-        return _unknown(words) if facts.parameters or words[0] in lexicon.VERBS else flag
+        return unread(words) if facts.parameters or words[0] in lexicon.VERBS else flag
     if _reads_a_field(subject) and not PREPOSITIONS.isdisjoint(set(words) - {"of"}):
         return "getter", f"{verb} the {' '.join(words)}"  # `fromSystem` is one name, not a phrase
     if words[0] in PREPOSITIONS or (subject.kind != "property" and words[-1] in ("get", "set")):
-        return _unknown(words)
+        return unread(words)
     if is_quality(words[-1]):
         words = (*words, "value")
     sentence = f"{verb} {the(words)}"
@@ -242,7 +243,7 @@ def _noun(subject: Subject, words: Words) -> Reading:
     if not is_noun_phrase(words[words[0] == "all" :]) or not (
         is_getter or _names_its_result(subject, words)
     ):
-        return _unknown(words)
+        return unread(words)
     if len(facts.parameters) == 1 and PREPOSITIONS.isdisjoint(words):
         sentence += "" if set(argument.split()) & set(words) else f" for {argument}"
     return "getter by name" if is_getter else "noun", sentence
@@ -264,7 +265,8 @@ def _names_its_result(subject: Subject, words: Words) -> bool:
     )
 
 
-def _unknown(words: Words) -> Reading:
+def unread(words: Words) -> Reading:
+    """Return the sentence that is true of any method, and says nothing."""
     return LAST_RESORT, f"perform the {' '.join(words)} operation"
 
 

@@ -2,9 +2,10 @@
 
 import re
 
+from docgen.comments.claims.quantities import unit_of_name, units_in
 from docgen.comments.model import Tag
+from docgen.comments.words import stems
 from docgen.ensemble.english.borrowed import borrowed_text
-from docgen.ensemble.english.conditions import Conditions
 from docgen.ensemble.english.lexicon import (
     CHANNELS,
     PREPOSITIONS,
@@ -13,9 +14,14 @@ from docgen.ensemble.english.lexicon import (
     VERBS,
     VERBS_OR_NOUNS,
 )
+from docgen.ensemble.english.phrases import Phrases
 from docgen.ensemble.english.results import returned
+from docgen.ensemble.english.type_parameters import type_parameter_text
+from docgen.ensemble.english.uses import Uses
 from docgen.ensemble.english.wording import (
     is_adjective,
+    is_flag,
+    is_noun_phrase,
     is_plural,
     is_quality,
     parameter_words,
@@ -26,16 +32,29 @@ from docgen.ensemble.english.wording import (
 )
 from docgen.ensemble.memory import Memory
 from docgen.ensemble.records import Subject
-from docgen.source.facts import ABSENT, Expr, Parameter
+from docgen.source.facts import Expr, Parameter
 
 Words = tuple[str, ...]
 
 _STARS = {"variadic": "*", "keywords": "**"}
 _ORDINALS = ("first", "second", "third", "fourth")
-_VARIABLES = {"K": "keys", "V": "values", "E": "elements"}
-_CALLABLES = ("function", "callback", "handler", "factory", "predicate")
+_CALLABLES = (
+    "function",
+    "callback",
+    "handler",
+    "factory",
+    "predicate",
+    "class",
+    "callable",
+    "method",
+    "type",
+)
 _LOOKUPS = ("get", "containsKey", "getOrDefault")
-_BOOLEAN = re.compile(r"[bB]oolean|bool( \| None)?|(\w+\.)?Optional\[bool\]")
+_DURATIONS = "age delay duration interval period time timeout wait".split()
+_PREFIX = re.compile(r"maybe[_A-Z]|[bps][A-Z][a-z]{2}")
+_ENDS = {"from": "source", "to": "destination"}
+_PLACES = ("directory", "file", "path", "URL")
+_FILLER = ("value", "flag", "first", "second", "third", "fourth")
 _ONLY_VERBS = frozenset(
     "allow delete exclude ignore include keep parse read skip use write".split()
 )
@@ -49,30 +68,95 @@ _ATTRIBUTES = frozenset(
 def parameter_tags(subject: Subject, memory: Memory) -> list[Tag]:
     """Describe the type parameters and the parameters, in order."""
     facts, python = subject.facts, subject.language == "python"
-    tags = [Tag("type_param", n, _variable_text(subject, n)) for n in facts.type_parameters]
-    texts = [borrowed_text(subject, p, memory) or _derived(subject, p) for p in facts.parameters]
-    for index, (parameter, text) in enumerate(zip(facts.parameters, texts, strict=True)):
+    tags = [Tag("type_param", n, type_parameter_text(subject, n)) for n in facts.type_parameters]
+    phrases = Phrases(subject)
+    uses = [Uses(subject, parameter, phrases) for parameter in facts.parameters]
+    pairs = list(zip(facts.parameters, uses, strict=True))
+    texts = [borrowed_text(subject, p, memory) or _derived(subject, p, use) for p, use in pairs]
+    for index, ((parameter, use), text) in enumerate(zip(pairs, texts, strict=True)):
         if 1 < texts.count(text) <= len(_ORDINALS) and text.startswith("the "):
             text = f"the {_ORDINALS[texts[:index].count(text)]} {text[4:]}"
         stars = _STARS.get(parameter.kind, "") if python else ""
-        text += _default(subject, parameter, text)
+        text = _with_remarks(subject, parameter, use, text) + _default(parameter, phrases)
         tags.append(Tag("param", stars + parameter.name, text, parameter.type))
     return tags
 
 
-def _derived(subject: Subject, parameter: Parameter) -> str:
-    words, default = parameter_words(parameter), parameter.default
+def _with_remarks(subject: Subject, parameter: Parameter, uses: Uses, text: str) -> str:
+    """Add to a description what the body proves."""
+    null = "None" if subject.language == "python" else "`null`"
+    if uses.is_unused():
+        return f"{text}; not used by this implementation"
+    if (unit := uses.unit()) and not units_in(text):
+        text += f", in {unit}"
+    default = parameter.default
+    optional = bool(default and default.kind == "null")
+    nullable = optional or subject.language == "java" or re.search("None|Optional", parameter.type)
+    requirement, fallback = uses.requirement(), uses.fallback() if nullable else ""
+    remarks = list(filter(None, [requirement, uses.effect()]))
+    is_news = subject.language == "java" or not nullable
+    if is_news and null not in requirement and not fallback and uses.may_be_null():
+        remarks.insert(0, f"may be {null}")
+    is_bare = stems(text) <= stems(
+        " ".join((parameter.name, *parameter_words(parameter), *_FILLER))
+    )
+    if optional and is_bare and not fallback and not requirement and not is_flag(parameter):
+        text += ", if any"
+    if is_bare and not remarks and not fallback:
+        remarks += filter(None, [_kept_as(subject, parameter, uses) or uses.destination()])
+    text = "; ".join([text, *remarks])
+    return (
+        f"{text}. If {null}, {fallback} {'are' if is_plural(fallback) else 'is'} used"
+        if fallback
+        else text
+    )
+
+
+def _kept_as(subject: Subject, parameter: Parameter, uses: Uses) -> str:
+    """Name the public attribute that holds it under another name."""
+    field = uses.field()
+    public = subject.language == "python" and field[:1].isalpha()
+    return (
+        f"stored as `{field}`" if public and field.strip("_") != parameter.name.strip("_") else ""
+    )
+
+
+def _words(parameter: Parameter, held: Words) -> Words:
+    """Return the words of its name, or of the field that holds it where those say more."""
+    words = parameter_words(parameter)
+    if words[1:] and _PREFIX.match(parameter.name):
+        words = words[1:]  # maybe_callback, sValue
+    if words[1:] and words[0] in _ENDS and words[-1] in _PLACES:
+        words = (_ENDS[words[0]], *words[1:])
+    is_short = len(parameter.name) < 3 or parameter.name in VAGUE or set(words) < set(held)
+    if held and is_short and (is_flag(parameter) or is_noun_phrase(held)):
+        words = held  # `this.maxSize = n`
+    return words
+
+
+def _derived(subject: Subject, parameter: Parameter, uses: Uses) -> str:
+    words = _words(parameter, spelled_out(uses.field()))
     if parameter.kind in _STARS and re.search(r"(^|_)(a|args?|kw|kwargs?|kwds|)$", parameter.name):
         return _extra_arguments(subject, parameter)
-    if _BOOLEAN.fullmatch(parameter.type) or (default and default.kind == "bool"):
+    if is_flag(parameter):
         return _flag(subject, parameter, words)
+    unit = unit_of_name(parameter.name)
+    if unit and unit.measures == "time" and units_in(words[-1]) and is_noun_phrase(words[:-1]):
+        amount = words[:-2] if words[-2] == "in" else words[:-1]
+        if is_noun_phrase(amount) and amount[-1] in _DURATIONS:
+            return f"{the(amount)}, in {unit.name}"
+    if uses.is_called() and not _is_no_noun(words):
+        return f"{the(words if words[-1] in _CALLABLES else (*words, 'callable'))} to call"
     if known := _conventional(subject, parameter, words) or _in_its_role(subject, parameter, words):
         return known
     kind = type_words(parameter.type)[-1:]
+    if parameter.type in ("byte[]", "bytes") and len(parameter.name) == 1:
+        return "the bytes"
     if words[:1] == ("limit",) and words[1:]:
         return f"the limit on {the(words[1:])}"
-    if not words or (_is_no_noun(words) and words != kind):
+    if not words or (_is_no_noun(words) and (words != kind or len(words[0]) < 2)):
         qualifies = words and (words == ("other",) or is_quality(words[-1]))
+        qualifies = qualifies and is_noun_phrase((*words, "value")) and words[0] not in PREPOSITIONS
         noun = kind if kind and len(kind[0]) > 3 and kind[0] != "long" else ("value",)
         return the((*words, *noun)) if qualifies else f"the `{parameter.name}` value"
     return the(words)
@@ -82,7 +166,9 @@ def _is_no_noun(words: Words) -> bool:
     if len("".join(words)) < 2 or words[0] in (*PREPOSITIONS, "if") or words[-1] in PREPOSITIONS:
         return True
     return (
-        is_quality(words[-1]) or words == ("other",) or (not words[1:] and words[0] in _ONLY_VERBS)
+        not is_noun_phrase(words)
+        or words == ("other",)
+        or (not words[1:] and words[0] in _ONLY_VERBS)
     )
 
 
@@ -118,12 +204,6 @@ def _in_its_role(subject: Subject, parameter: Parameter, words: Words) -> str:
     if _is_no_noun(words):
         return ""
     calls = [event.expr for event in facts.calls]
-    if subject.language == "python" and any(
-        c.value == name and c.parts[0] is ABSENT for c in calls
-    ):
-        return (
-            f"{the(words if words[-1] in (*_CALLABLES, 'class') else (*words, 'callable'))} to call"
-        )
     if verb in TRANSITIVE and (
         rest == words[-len(rest) :] if rest else sole and words[-1] not in CHANNELS
     ):
@@ -189,40 +269,12 @@ def _extra_arguments(subject: Subject, parameter: Parameter) -> str:
     return f"further {kind} arguments"
 
 
-def _default(subject: Subject, parameter: Parameter, text: str) -> str:
+def _default(parameter: Parameter, phrases: Phrases) -> str:
     """Return what follows a description, if there is a default worth stating."""
     default = parameter.default
-    if not default:
+    if not default or default.kind == "null":
         return ""
     if default.kind in ("number", "bool"):
         return f". Defaults to {default.text}"
-    if default.kind == "string" and (literal := Conditions(subject).term(default)):
-        return f". Defaults to {literal}"
-    if default.kind != "null":
-        return ""
-    for event in subject.facts.assignments:
-        if event.target.text == parameter.name:
-            guards = [guard.expr.text for guard in event.conditions]
-            value = guards == [f"{parameter.name} is None"] and Conditions(subject).term(event.expr)
-            return f". If None, {value} is used" if value else ""
-    return ", if any" if text.startswith("the ") and " to " not in text else ""
-
-
-def _variable_text(subject: Subject, name: str) -> str:
-    facts = subject.facts
-    if name in facts.declared_throws:
-        return "the type of the exception"
-    places = [
-        ("the result", facts.return_type),
-        *((f"`{p.name}`", p.type) for p in facts.parameters),
-    ]
-    for place, written in places:
-        if written.removesuffix("...") == name:
-            return f"the type of {place}"
-    for place, written in places:
-        if re.search(rf"\b{re.escape(name)}\b", written):
-            keyed = name in _VARIABLES and (name == "E" or "Map" in written)
-            return (
-                f"the type of the {_VARIABLES[name]}" if keyed else f"the type argument of {place}"
-            )
-    return "the type that the caller chooses"
+    literal = phrases.conditions.term(default) if default.kind == "string" else ""
+    return f". Defaults to {literal}" if literal else ""

@@ -6,6 +6,7 @@ from docgen.ensemble.english.conditions import Conditions, measured
 from docgen.ensemble.english.lexicon import PREPOSITIONS, VAGUE
 from docgen.ensemble.english.wording import (
     a,
+    is_flag,
     is_noun_phrase,
     is_plural,
     listed,
@@ -81,6 +82,8 @@ class Phrases:
         words = parameter_words(self._parameters[expr.text])
         unique = [parameter_words(p) for p in self._parameters.values()].count(words) == 1
         term = self.conditions.term(expr)
+        if is_flag(self._parameters[expr.text]):
+            return term
         return f"the given {' '.join(words)}" if term and unique and _is_telling(words) else term
 
     def entry(self, expr: Expr) -> str:
@@ -196,6 +199,13 @@ def is_construction(expr: Expr) -> bool:
     if expr.kind == "call":
         return bool(re.match(r"[A-Z]+[a-z]", expr.value)) and expr.parts[0].value != "self"
     return expr.kind == "new"
+
+
+def is_copy(expr: Expr, name: str) -> bool:
+    """Tell whether an expression makes a new collection from a variable."""
+    if expr.kind not in ("call", "new") or [p.text for p in expr.parts if p.text] != [name]:
+        return False
+    return expr.value in ("copy", "clone") or bool(_CONTAINER.fullmatch(expr.value))
 
 
 def empty_kind(expr: Expr) -> str:

@@ -4,9 +4,11 @@ import re
 
 from docgen.comments.model import Tag
 from docgen.ensemble.english.conditions import Conditions
+from docgen.ensemble.english.lexicon import PREPOSITIONS
 from docgen.ensemble.english.results import ends_a_search
-from docgen.ensemble.english.wording import a, spelled_out
+from docgen.ensemble.english.wording import a, is_noun_phrase, spelled_out
 from docgen.ensemble.records import Subject
+from docgen.source.exceptions import simple, standard_lineage
 from docgen.source.facts import Event, Expr, Raise
 
 _MESSAGE = re.compile(r"[A-Za-z][\w'-]*(?: [\w',-]+){1,13}[.!]?")
@@ -15,16 +17,25 @@ _CAUSES = {
     "Throwable": "an error occurs",
     "InterruptedException": "the thread is interrupted",
     "SQLException": "a database error occurs",
+    "IllegalArgumentException": "an argument is invalid",
+    "IllegalStateException": "it is called in the wrong state",
+    "UnsupportedOperationException": "the operation is not supported",
+    "SecurityException": "access is denied",
+    "RemoteException": "the remote call fails",
     "ParseException": "parsing fails",
     "NumberFormatException": "a number is malformed",
     "TimeoutException": "the operation times out",
 }
+# An index or an attribute in the block may be what raises these.
+_NEED_NO_CALL = ("KeyError", "IndexError", "LookupError", "AttributeError", "ImportError")
 _NAMED_CAUSES = (
     (re.compile(r"(.+) not found"), "the {} is not found"),
     (re.compile(r"no such (.+)"), "there is no such {}"),
     (re.compile(r"(?:invalid|illegal|bad|malformed) (.+)"), "the {} is invalid"),
     (re.compile(r"unsupported (.+)"), "the {} is not supported"),
     (re.compile(r"unknown (.+)"), "the {} is unknown"),
+    (re.compile(r"(.+?)(?: already)? exists"), "the {} already exists"),
+    (re.compile(r"(.+) not supported"), "{} is not supported"),
     (re.compile(r"(.+) failed"), "the {} fails"),
 )
 
@@ -33,28 +44,68 @@ def raise_tags(subject: Subject) -> list[Tag]:
     """Describe each exception by its conditions, its message or, if only declared, its name."""
     if subject.facts.placeholder and subject.language == "python":
         return []
-    conditions = Conditions(subject)
     events: dict[str, list[Event]] = {name: [] for name in subject.facts.declared_throws}
-    spelling = {name.rpartition(".")[2]: name for name in events}
+    spelling = {simple(name): name for name in events}
     for raised in filter(lambda raised: _reaches_the_caller(subject, raised), subject.facts.raises):
-        events.setdefault(spelling.get(raised.type.rpartition(".")[2], raised.type), []).append(
-            raised.event
+        events.setdefault(spelling.get(simple(raised.type), raised.type), []).append(raised.event)
+    texts = {name: _text(subject, name, causes) for name, causes in events.items()}
+    return [Tag("raise", name, text) for name, text in texts.items() if text]
+
+
+def _text(subject: Subject, name: str, causes: list[Event]) -> str:
+    facts, declared = subject.facts, name in subject.facts.declared_throws
+    conditions = Conditions(subject)
+    said = list(
+        dict.fromkeys(_failing(subject, name, e) or conditions.leading_to(e) for e in causes)
+    )
+    said = [
+        "" if clause.endswith((f"`{simple(name)}` occurs", "error occurs")) else clause
+        for clause in said
+    ]
+    if clauses := list(filter(None, said))[:3]:
+        return "if " + ", or if ".join(clauses) + ", among other cases" * (clauses != said)
+    if causes and _always(subject, causes[0]):
+        return "always"
+    if len(causes) == 1 and ends_a_search(subject, causes[0]):
+        return "if there is no match"
+    if not declared:
+        return _message(causes[0].expr) if len(causes) == 1 else ""
+    if facts.raises and _always(subject, facts.raises[0].event):
+        is_base = simple(name) in ("Exception", *standard_lineage(facts.raises[0].type, "java"))
+        return "always" if is_base else ""
+    has_body = subject.code.endswith("}") and subject.kind != "constructor"
+    if (
+        has_body
+        and not facts.calls
+        and not facts.raises
+        and not facts.loops
+        and "->" not in subject.code
+    ):
+        return (
+            ""
+            if "RuntimeException" in standard_lineage(name, "java")
+            else "never, in this implementation"
         )
-    tags = []
-    for name, causes in events.items():
-        said = list(dict.fromkeys(map(conditions.leading_to, causes)))
-        if clauses := list(filter(None, said))[:3]:
-            text = "if " + ", or if ".join(clauses) + ", among other cases" * (clauses != said)
-        elif causes and _always(subject, causes[0]):
-            text = "always"
-        elif len(causes) == 1 and ends_a_search(subject, causes[0]):
-            text = "if there is no match"
-        elif name in subject.facts.declared_throws:
-            text = "" if name in subject.facts.type_parameters else f"if {_cause_by_name(name)}"
-        else:
-            text = _message(causes[0].expr) if len(causes) == 1 else ""
-        tags += [Tag("raise", name, text)] if text else []
-    return tags
+    return "" if name in facts.type_parameters else f"if {_cause_by_name(name)}"
+
+
+def _failing(subject: Subject, name: str, event: Event) -> str:
+    """Name the one call whose failure a handler turns into this exception."""
+    if [guard.kind for guard in event.conditions] != ["catch"]:
+        return ""
+    caught = event.conditions[0].expr.parts
+    tried = [
+        call.expr
+        for call in subject.facts.calls
+        if any(g.kind == "try" and set(caught) <= set(g.expr.parts) for g in call.guards)
+    ]
+    kinds = {part.value for part in caught}
+    if len(tried) != 1 or not tried[0].value[:1].isalpha() or not kinds.isdisjoint(_NEED_NO_CALL):
+        return ""
+    return f"`{tried[0].value}` fails" + f" with {a(f'`{caught[0].value}`')}" * (
+        len(kinds) == 1
+        and kinds.isdisjoint((simple(name), "Exception", "BaseException", "Throwable"))
+    )
 
 
 def _reaches_the_caller(subject: Subject, raised: Raise) -> bool:
@@ -78,11 +129,12 @@ def _message(raised: Expr) -> str:
 
 
 def _cause_by_name(name: str) -> str:
-    simple = name.rpartition(".")[2]
-    if simple in _CAUSES:
-        return _CAUSES[simple]
-    about = " ".join(spelled_out(re.sub("(Exception|Error)$", "", simple))).replace("IO", "I/O")
+    if simple(name) in _CAUSES:
+        return _CAUSES[simple(name)]
+    words = spelled_out(re.sub("(Exception|Error)$", "", simple(name)))
+    about = " ".join(words).replace("IO", "I/O")
     for pattern, cause in _NAMED_CAUSES:
         if found := pattern.fullmatch(about):
             return cause.format(found[1])
-    return f"{a(about)} error occurs" if about else "an error occurs"
+    plain = is_noun_phrase(words) and PREPOSITIONS.isdisjoint(words)
+    return f"{a(about)} error occurs" if plain else "the operation fails"

@@ -47,7 +47,10 @@ def relayed(subject: Subject) -> str:
     other = values[0].field if subject.kind == "property" and len(values) == 1 else ""
     if not other or other.startswith("_"):
         return ""
-    changed = {event.target.field for event in facts.assignments} - {""}
+    chosen = [
+        e for e in facts.assignments if e.expr.kind in ("string", "number") and not e.conditions
+    ]
+    changed = {event.target.field for event in chosen} - {""}
     is_singular = other == f"{subject.simple_name}s"
     return other if is_singular or (changed and other not in changed) else ""
 
