@@ -119,7 +119,7 @@ def test_edited_text_stays_text(folder, review):
     assert docstrings(folder.read("a.py")) == {"load_config": 'Load the configuration `"""`; aq.'}
     assert folder.read("B.java").splitlines()[1:6] == [
         "  /**",
-        "   * Adds *&#47; &#233; [/red] &#92;u002a.",
+        "   * Adds &#42;&#47; &#233; [/red] &#92;u002a.",
         "   *",
         "   * @param row the new {@code row}",
         "   */",

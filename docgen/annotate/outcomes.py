@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from docgen.annotate.drafts import Bar, Draft, batches
 from docgen.annotate.patch import patch
-from docgen.annotate.plan import Job, Plan
+from docgen.annotate.plan import Job, Plan, fingerprint
 from docgen.annotate.report import Skipped, Written
 from docgen.ensemble.ensemble import Ensemble
 from docgen.errors import FileProblem
@@ -68,12 +68,12 @@ class Drafter(NamedTuple):
         for job in jobs:
             path = job.outline.path
             try:
-                source = parse(path, files.read(self.workspace.root / path))
-                if source.outline != job.outline:
+                content = files.read(self.workspace.root / path)
+                if fingerprint(content) != job.fingerprint:
                     raise FileProblem(files.CHANGED)
                 if not self.as_patches:
                     files.check_writable(self.workspace.root / path)
-                yield Draft.start(job, source, self.plan)
+                yield Draft.start(job, parse(path, content), self.plan)
             except FileProblem as problem:
                 targets = [Skipped(path, target.line, target.name, "") for target in job.targets]
                 refuse(Outcome(path, [], targets).failed(problem))

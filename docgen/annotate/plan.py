@@ -1,5 +1,6 @@
 """A survey of the project: what to write, what to leave, and what there is to learn from."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -9,6 +10,7 @@ from docgen.annotate import habits
 from docgen.annotate.report import Report, Skipped
 from docgen.annotate.subjects import documented, example_of
 from docgen.annotate.targets import Module, Target
+from docgen.annotate.thrift import Thrift
 from docgen.ensemble.loading import Progress
 from docgen.ensemble.memory import Memory
 from docgen.ensemble.records import Example
@@ -38,9 +40,10 @@ class Request(NamedTuple):
 class Job(NamedTuple):
     """The targets of one file."""
 
-    outline: Outline
+    outline: Outline  # without the text of its methods' comments
     targets: list[Target]
     tally: habits.Tally
+    fingerprint: bytes  # of the content that was surveyed
 
 
 class Plan(NamedTuple):
@@ -59,6 +62,7 @@ class Plan(NamedTuple):
 class _Extract(NamedTuple):
     examples: list[Example]
     tally: habits.Tally
+    fingerprint: bytes
 
 
 def make_plan(workspace: Workspace, request: Request, report: Report, progress: Progress) -> Plan:
@@ -76,7 +80,8 @@ def make_plan(workspace: Workspace, request: Request, report: Report, progress: 
             gaps = _gaps(outline, policy, workspace, request, report)
             targets = list(dict.fromkeys(targets + gaps))
         if targets:
-            jobs.append(Job(outline, sorted(targets, key=lambda t: t.line), extract.tally))
+            targets.sort(key=lambda target: target.line)
+            jobs.append(Job(outline, targets, extract.tally, extract.fingerprint))
     memory = Memory(example for extract in teachers for example in extract.examples)
     return Plan(jobs, memory, habits.Habits(total, workspace.settings, workspace.root))
 
@@ -89,12 +94,14 @@ def _survey(
     tests = set() if workspace.settings.include_tests else set(filter(is_test, known))
     tests -= request.lines.keys()
     report.left_alone += [Skipped(path, 1, "", "test file") for path in tests & asked]
-    paths = sorted(known - tests)
+    paths, thrift = sorted(known - tests), Thrift()
     for done in range(0, len(paths), _WAVE):
         progress("Reading files", done, len(paths))
         for result in survey(workspace.root, paths[done : done + _WAVE], partial(_extract, asked)):
             if not isinstance(result, Problem):
-                yield result
+                outline, (examples, tally, content) = result
+                extract = _Extract(thrift.examples(examples), thrift.tally(tally), content)
+                yield Surveyed(thrift.outline(outline), extract)
             elif result.path in asked:
                 report.problems.append(result)
 
@@ -103,9 +110,13 @@ def _extract(asked: frozenset[str], source: SourceFile) -> _Extract:
     if source.outline.path in asked:
         source.validate()
     comments = list(documented(source))
-    return _Extract(
-        [example_of(source, *pair) for pair in comments], habits.tally(source, comments)
-    )
+    examples = [example_of(source, *pair) for pair in comments]
+    return _Extract(examples, habits.tally(source, comments), fingerprint(source.text.raw))
+
+
+def fingerprint(content: bytes) -> bytes:
+    """Return what tells whether a file is still as it was."""
+    return hashlib.sha256(content).digest()[:16]
 
 
 def _named(outline: Outline, lines: frozenset[int], report: Report) -> list[Target]:

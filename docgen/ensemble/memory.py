@@ -3,7 +3,8 @@
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import product
 
 from docgen.comments.words import overlap, stems
 from docgen.ensemble.records import Example, Neighbour
@@ -11,30 +12,45 @@ from docgen.ensemble.records import Example, Neighbour
 # A search looks at a bounded number of examples, so that its cost is the same in any repository.
 _PER_KEY = 24
 _SHORTLIST = 6
+_OPEN_FILES = 64
+
+
+class _Index:
+    """Some examples by the words of their names, and by the names of their parameters."""
+
+    def __init__(self, examples: Sequence[Example], numbers: Iterable[int]) -> None:
+        self.postings: dict[str, list[int]] = defaultdict(list)
+        self.parameters: dict[str, list[tuple[Example, str]]] = defaultdict(list)
+        for number in numbers:
+            example = examples[number]
+            for term in _terms(example.name):
+                self.postings[term].append(number)
+            for name, text in example.parameters:
+                if len(self.parameters[name]) < _PER_KEY:
+                    self.parameters[name].append((example, text))
 
 
 class Memory:
-    """An index of examples by the words of their names, in each file and overall."""
+    """An index of examples for each language, and for each file while it is being asked about."""
 
     def __init__(self, examples: Iterable[Example]) -> None:
         """Index the examples."""
         self._examples = list(examples)
-        self._postings: dict[tuple[str, str], list[int]] = defaultdict(list)
-        self._parameters: dict[tuple[str, str], list[tuple[Example, str]]] = defaultdict(list)
+        self._scopes: dict[str, list[int]] = defaultdict(list)
         for number, example in enumerate(self._examples):
-            for key in _keys(example.language, example.path, example.name):
-                self._postings[key].append(number)
-            for name, text in example.parameters:
-                for scope in (example.path, example.language):
-                    self._parameters[scope, name].append((example, text))
+            self._scopes[example.language].append(number)
+            self._scopes[example.path].append(number)
+        languages = {example.language for example in self._examples}
+        self._languages = {name: _Index(self._examples, self._scopes[name]) for name in languages}
+        self._files: dict[str, _Index] = {}  # all at once would outweigh the examples
 
     def neighbours(
         self, language: str, path: str, name: str, line: int, code: str
     ) -> tuple[Neighbour, ...]:
         """Return up to three examples that resemble a method, never the method itself."""
         votes: dict[int, float] = defaultdict(float)
-        for key in _keys(language, path, name):
-            numbers = self._postings.get(key, [])
+        for index, term in product((self._index(language), self._index(path)), _terms(name)):
+            numbers = index.postings.get(term, [])
             for number in numbers[:_PER_KEY]:
                 votes[number] += 1 / math.log(len(numbers) + 2)
         owner, _, simple = name.rpartition(".")
@@ -53,7 +69,15 @@ class Memory:
 
     def parameter_texts(self, scope: str, name: str) -> list[tuple[Example, str]]:
         """Return how the comments of a file, or of a language, describe a parameter name."""
-        return self._parameters.get((scope, name), [])[:_PER_KEY]
+        return list(self._index(scope).parameters.get(name, []))
+
+    def _index(self, scope: str) -> _Index:
+        if index := self._languages.get(scope) or self._files.get(scope):
+            return index
+        if len(self._files) == _OPEN_FILES:
+            self._files = {}
+        index = self._files[scope] = _Index(self._examples, self._scopes.get(scope, ()))
+        return index
 
 
 def closeness(neighbour: Neighbour) -> float:
@@ -61,7 +85,6 @@ def closeness(neighbour: Neighbour) -> float:
     return 0.4 * neighbour.name_overlap + 0.5 * neighbour.code_overlap + 0.1 * neighbour.same_owner
 
 
-def _keys(language: str, path: str, name: str) -> list[tuple[str, str]]:
+def _terms(name: str) -> list[str]:
     simple = name.rpartition(".")[2]
-    terms = [f"={simple}", *sorted(stems(simple))]
-    return [(scope, term) for scope in (language, path) for term in terms]
+    return [f"={simple}", *sorted(stems(simple))]

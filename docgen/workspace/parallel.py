@@ -1,5 +1,6 @@
 """Spreading work on many files over the cores, and sparing a few files that cost."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -72,6 +73,7 @@ def _fork(produce: Callable[[], bytes]) -> dict[int, int]:
         child = -1
     if child == 0:
         try:
+            gc.freeze()  # or its collector would touch, and so copy, all that the parent holds
             os.close(reader)
             with open(writer, "wb") as file:
                 file.write(produce())
