@@ -209,11 +209,6 @@ def method(body, head="def f(self)"):
             "Throw `E` if `day` is less than 1.",
         ),
         (
-            "void setSize(int n) { if (n < 0) throw new E(); size = n; }",
-            "checked",
-            "Set the size, throwing `E` if `n` is negative.",
-        ),
-        (
             "void closeFile() { if (file == null) return; g(file); }",
             "conditional",
             "Close the file, doing nothing if the file is `null`.",

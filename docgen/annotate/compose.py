@@ -33,7 +33,7 @@ def _tags(subject: Subject, summary: str, manner: Manner, memory: Memory) -> lis
         return []
     raised = raise_tags(subject)
     if manner.layout.style == "plain":
-        return [tag for tag in raised if tag.text.startswith("if ")]
+        return [tag for tag in raised if tag.text.startswith("if ") and tag.name not in summary]
     results = result_tags(subject, summary)
     if not raised and _one_line_will_do(subject, summary, results):
         return []

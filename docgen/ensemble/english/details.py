@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from docgen.ensemble.english.bodies import Reading, is_stand_in, raising, sole_call
+from docgen.ensemble.english.bodies import Reading, is_stand_in, sole_call
 from docgen.ensemble.english.phrases import (
     Phrases,
     arguments_of,
@@ -16,7 +16,6 @@ from docgen.ensemble.english.results import gives_itself, gives_result
 from docgen.ensemble.english.returns import null_case
 from docgen.ensemble.english.wording import is_noun_phrase, is_plural, listed, spelled_out, this
 from docgen.ensemble.records import LAST_RESORT, Subject
-from docgen.source.exceptions import simple
 from docgen.source.facts import ABSENT, Expr, negated
 
 _MOST_WORDS = 22
@@ -39,7 +38,7 @@ def with_detail(subject: Subject, reading: Reading) -> Reading | None:
     if variant == LAST_RESORT:
         return _bare_call(subject, phrases) or _stand_in(subject, phrases, "")
     details: tuple[Callable[[Subject, Phrases, str], Reading | None], ...] = (
-        _stand_in, _lazy, _nullable, _conditional, _overload, _delegating, _fluent, _checked,
+        _stand_in, _lazy, _nullable, _conditional, _overload, _delegating, _fluent,
     )  # fmt: skip
     if subject.kind == "constructor":
         details = (_defaults, _overload)
@@ -188,19 +187,6 @@ def _fluent(subject: Subject, _: Phrases, sentence: str) -> Reading | None:
     if not gives_itself(subject) or sentence.startswith(("return", "create", "convert")):
         return None
     return "fluent", f"{sentence} and return {this(subject)}"
-
-
-def _checked(subject: Subject, phrases: Phrases, sentence: str) -> Reading | None:
-    """Add the one exception of a short body."""
-    facts = subject.facts
-    if len(facts.raises) != 1 or facts.statements > 6 or not facts.raises[0].type:
-        return None
-    event = facts.raises[0].event
-    if any(guard.kind == "try" for guard in event.guards) or sentence.startswith("return whether"):
-        return None
-    when, verb = phrases.conditions.leading_to(event), raising(subject).removesuffix("e")
-    said = f"{sentence}, {verb}ing `{simple(facts.raises[0].type)}` if {when}"
-    return ("checked", said) if when and not when.endswith(" occurs") else None
 
 
 def _defaults(subject: Subject, phrases: Phrases, sentence: str) -> Reading | None:

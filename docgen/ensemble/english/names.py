@@ -232,7 +232,12 @@ def _noun(subject: Subject, words: Words) -> Reading:
         return unread(words) if facts.parameters or words[0] in lexicon.VERBS else flag
     if _reads_a_field(subject) and not PREPOSITIONS.isdisjoint(set(words) - {"of"}):
         return "getter", f"{verb} the {' '.join(words)}"  # `fromSystem` is one name, not a phrase
-    if words[0] in PREPOSITIONS or (subject.kind != "property" and words[-1] in ("get", "set")):
+    is_adverb = words[-1].endswith(("ally", "ely", "tly"))
+    if (
+        is_adverb
+        or words[0] in PREPOSITIONS
+        or (subject.kind != "property" and words[-1] in ("get", "set"))
+    ):
         return unread(words)
     if is_quality(words[-1]):
         words = (*words, "value")

@@ -54,6 +54,7 @@ _DURATIONS = "age delay duration interval period time timeout wait".split()
 _PREFIX = re.compile(r"maybe[_A-Z]|[bps][A-Z][a-z]{2}")
 _ENDS = {"from": "source", "to": "destination"}
 _PLACES = ("directory", "file", "path", "URL")
+_TOO_MANY_ALIKE = 3
 _FILLER = ("value", "flag", "first", "second", "third", "fourth")
 _ONLY_VERBS = frozenset(
     "allow delete exclude ignore include keep parse read skip use write".split()
@@ -73,16 +74,23 @@ def parameter_tags(subject: Subject, memory: Memory) -> list[Tag]:
     uses = [Uses(subject, parameter, phrases) for parameter in facts.parameters]
     pairs = list(zip(facts.parameters, uses, strict=True))
     texts = [borrowed_text(subject, p, memory) or _derived(subject, p, use) for p, use in pairs]
+    places = [use.destination() for use in uses]
     for index, ((parameter, use), text) in enumerate(zip(pairs, texts, strict=True)):
         if 1 < texts.count(text) <= len(_ORDINALS) and text.startswith("the "):
             text = f"the {_ORDINALS[texts[:index].count(text)]} {text[4:]}"
         stars = _STARS.get(parameter.kind, "") if python else ""
-        text = _with_remarks(subject, parameter, use, text) + _default(parameter, phrases)
+        # Where nearly all go to one call, saying so for each is noise.
+        destination = places[index] * (places.count(places[index]) < _TOO_MANY_ALIKE)
+        text = _with_remarks(subject, parameter, use, text, destination) + _default(
+            parameter, phrases
+        )
         tags.append(Tag("param", stars + parameter.name, text, parameter.type))
     return tags
 
 
-def _with_remarks(subject: Subject, parameter: Parameter, uses: Uses, text: str) -> str:
+def _with_remarks(
+    subject: Subject, parameter: Parameter, uses: Uses, text: str, destination: str
+) -> str:
     """Add to a description what the body proves."""
     null = "None" if subject.language == "python" else "`null`"
     if uses.is_unused():
@@ -103,7 +111,7 @@ def _with_remarks(subject: Subject, parameter: Parameter, uses: Uses, text: str)
     if optional and is_bare and not fallback and not requirement and not is_flag(parameter):
         text += ", if any"
     if is_bare and not remarks and not fallback:
-        remarks += filter(None, [_kept_as(subject, parameter, uses) or uses.destination()])
+        remarks += filter(None, [_kept_as(subject, parameter, uses) or destination])
     text = "; ".join([text, *remarks])
     return (
         f"{text}. If {null}, {fallback} {'are' if is_plural(fallback) else 'is'} used"
@@ -154,6 +162,8 @@ def _derived(subject: Subject, parameter: Parameter, uses: Uses) -> str:
         return "the bytes"
     if words[:1] == ("limit",) and words[1:]:
         return f"the limit on {the(words[1:])}"
+    if len(words) == 1 and words[0] in _ORDINALS and kind and is_noun_phrase(kind):
+        return the((*words, *kind))
     if not words or (_is_no_noun(words) and (words != kind or len(words[0]) < 2)):
         qualifies = words and (words == ("other",) or is_quality(words[-1]))
         qualifies = qualifies and is_noun_phrase((*words, "value")) and words[0] not in PREPOSITIONS
@@ -239,7 +249,8 @@ def _flag(subject: Subject, parameter: Parameter, words: Words) -> str:
         words = tuple(rest)
     words = tuple(word for word in words if word not in ("should", "do", "flag")) or ("boolean",)
     first, last = words[0], words[-1]
-    if first in (*PREPOSITIONS, "if") or (first in VERBS and is_quality(last) and words[1:]):
+    dangles = first in (*PREPOSITIONS, "if") or last in PREPOSITIONS
+    if dangles or (first in VERBS and is_quality(last) and words[1:]):
         return f"the `{parameter.name}` flag"
     if last in ("enabled", "disabled", "allowed", "required") and words[1:]:
         return f"whether {' '.join(words[:-1])} {'are' if is_plural(words[-2]) else 'is'} {last}"

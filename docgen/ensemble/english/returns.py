@@ -35,6 +35,7 @@ _STATED = re.compile(
     r"(Return|Get|Yield|Compute|Calculate|Create|Build|Make|Find|Locate|Look up|List|Open) "
     r"((?:whether|an?|the|all|this|each|every) .*)\."
 )
+_FINDS = ("Find", "Locate", "Look up")
 _GIVES_ITS_OBJECT = ("Get", "Compute", "Calculate")
 _ASKED = re.compile(
     r"(?:(?:Check|Determine|Test|Tell|Indicate|Decide) (?:whether|if)|Return `?[Tt]rue`? if) (.*)\."
@@ -159,8 +160,10 @@ def _stated(subject: Subject, summary: str) -> str:
     if found and found[1] in ("Return", "Yield"):
         return _NEXT_ACTION.split(found[2])[0]
     if found and not found[2].startswith("the given"):
-        text = _NEXT_ACTION.split(found[2])[0]
-        return text if _is_the_result(subject, text, trusted=found[1] in _GIVES_ITS_OBJECT) else ""
+        text = _NEXT_ACTION.split(found[2])[0].partition(" using ")[0]
+        finds = found[1] in _FINDS and subject.facts.return_type not in _COUNTS_OR_CODES
+        trusted = finds or found[1] in _GIVES_ITS_OBJECT
+        return text if _is_the_result(subject, text, trusted=trusted) else ""
     converted = _CONVERTED.fullmatch(summary)
     return converted[1] if converted and _is_the_result(subject, converted[1], trusted=True) else ""
 
