@@ -38,7 +38,7 @@ def recall(keys: Sequence[bytes]) -> dict[bytes, bytes]:
     """Return the values that are stored, and intact, for some keys."""
 
     def read(database: sqlite3.Connection) -> list[tuple[bytes, bytes, bool]]:
-        rows = []
+        rows: list[tuple[bytes, bytes, int, bool]] = []
         for start in range(0, len(keys), _CHUNK):
             chunk = keys[start : start + _CHUNK]
             rows += database.execute(

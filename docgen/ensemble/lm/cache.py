@@ -19,7 +19,8 @@ class CachedEngine:
         """Return the continuation of every fork of every task, in order."""
         keyed = list(map(self._keyed, tasks))
         known = {k: _unpacked(v) for k, v in cache.recall([k for r in keyed for k, _ in r]).items()}
-        asked, keys = [], []
+        asked: list[Task] = []
+        keys: list[bytes] = []
         for task, row in zip(tasks, keyed, strict=True):
             if missing := {key: fork for key, fork in row if key not in known}:
                 asked.append(task._replace(forks=tuple(missing.values())))

@@ -81,7 +81,8 @@ class LanguageModel:
     def _merged(
         self, others: Sequence[Candidate], questions: list[Question], answers: list[Continuation]
     ) -> list[Candidate]:
-        judged, own = [], {}
+        judged: list[Candidate] = []
+        own: dict[str, Candidate] = {}
         for (candidate, fork), answer in zip(questions, answers, strict=True):
             signals = {**candidate.signals, **signals_of(answer)}
             if fork.given:
