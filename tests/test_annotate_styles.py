@@ -17,7 +17,7 @@ Parse the price.
 
 Args:
     text: The text.
-    places: The places. Defaults to 2.
+    places: The places; must not be negative. Defaults to 2.
 
 Returns:
     The parsed price.
@@ -32,7 +32,7 @@ Parameters
 text : str
     The text.
 places : int
-    The places. Defaults to 2.
+    The places; must not be negative. Defaults to 2.
 
 Returns
 -------
@@ -47,7 +47,7 @@ ValueError
 Parse the price.
 
 :param text: The text.
-:param places: The places. Defaults to 2.
+:param places: The places; must not be negative. Defaults to 2.
 :returns: The parsed price.
 :raises ValueError: If ``places`` is negative.""",
 }
@@ -126,7 +126,7 @@ def test_a_whole_javadoc_and_a_short_one(folder, docgen):
    * Finds the item.
    *
    * @param <T> the type of the result
-   * @param name the name of the item
+   * @param name the name of the item; must not be {@code null} or empty
    * @param type the type
    * @return the item
    * @throws IOException if an I/O error occurs
@@ -140,6 +140,6 @@ def test_a_whole_javadoc_and_a_short_one(folder, docgen):
 
 def test_closing_quotes_never_dangle_under_a_short_summary(folder, docgen):
     folder.write("other.py", example("Greet a guest.\n    "))
-    folder.write("target.py", "def load_config():\n    return read()\n")
+    folder.write("target.py", "def load_config():\n    return read(find())\n")
     docgen(*EVERYTHING)
     assert '"""Load the configuration."""' in folder.read("target.py")
