@@ -11,7 +11,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docgen.coverage import measure
 from docgen.coverage.records import Tally
 from docgen.workspace import parallel
 
@@ -186,14 +185,21 @@ def test_many_files_give_the_same_on_one_core_as_on_several(repo, coverage, monk
     assert counts(alone) == (129, 258)
 
 
-def test_a_large_tree_gives_the_same_report_without_a_full_parse(repo, coverage, monkeypatch):
-    shutil.copytree(CASES, repo.path / "src")
-    repo.write("broken.py", "def f():\n    return (1\n")
-    options = "--left-alone", "--count", "methods,classes,modules"
-    parsed = coverage(*options)
-    monkeypatch.setattr(measure, "_MANY_FILES", 1)
-    assert coverage(*options) == parsed
-    assert parsed.status == 2
+def test_a_broken_body_is_reported_in_a_project_of_any_size(repo, coverage):
+    repo.write("broken.py", "def f():\n    x = = 1\n")
+    repo.write("m0.py", HALF)
+    small = coverage()
+    for number in range(600):
+        repo.write(f"p/m{number}.py", "")
+    large = coverage()
+    assert (large.status, large.err, counts(large)) == (2, small.err, (1, 2))
+    assert "broken.py: cannot parse line 2" in large.err
+
+
+@pytest.mark.parametrize(("doc", "expected"), [('r""" """', (0, 0)), ('"""Ur"""', (1, 1))])
+def test_only_a_blank_docstring_is_empty(repo, coverage, doc, expected):
+    repo.write("a.py", f"def f():\n    {doc}\n")
+    assert counts(coverage()) == expected
 
 
 def test_a_small_run_loads_no_model_and_no_machinery(repo):

@@ -1,10 +1,9 @@
 """From a workspace to a report: survey the project, then ask the policy about each definition."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 from docgen.coverage.details import MODULE_START, Details, details
 from docgen.coverage.records import (
@@ -17,19 +16,15 @@ from docgen.coverage.records import (
     Request,
     combined,
 )
-from docgen.errors import FileProblem
 from docgen.settings import Settings
 from docgen.source.markers import SKIPPED
 from docgen.source.policy import Policy
 from docgen.source.records import Class, Method, Outline
-from docgen.source.survey import Problem, Surveyed, survey_one
-from docgen.workspace.files import read
+from docgen.source.survey import Problem, Surveyed, survey
 from docgen.workspace.kinds import is_test, language_of
-from docgen.workspace.parallel import map_files
 from docgen.workspace.walk import Workspace
 
-_MANY_FILES = 500  # below this, a full parse of everything takes no time worth saving
-_BLANK = "rRuU\"' \t\r\n"
+_BLANK = re.compile(r"""[rRuU]?["'\s]*""")
 
 
 def measure(workspace: Workspace, request: Request) -> Report:
@@ -71,26 +66,12 @@ def _survey(
             )
         elif language_of(path) in languages:
             paths.append(path)
-    may_skim = len(paths) >= _MANY_FILES
-    for result in map_files(partial(_read, workspace.root, request, wanted, may_skim), paths):
+    for result in survey(workspace.root, paths, partial(details, request, wanted)):
         if isinstance(result, Problem):
             problems.append(result)
         else:
             surveyed.append(result)
     return surveyed, problems
-
-
-def _read(
-    root: Path, request: Request, wanted: Mapping[str, bytes | None], may_skim: bool, path: str
-) -> Surveyed[Details | None] | Problem:
-    needs_a_tree = request.since or request.completeness or request.wrong or request.excerpts
-    if may_skim and path.endswith(".py") and not (needs_a_tree and path in wanted):
-        from docgen.source.python.skim import skim
-
-        with suppress(FileProblem):  # which the full parse will meet again, and report
-            if outline := skim(path, read(root / path)):
-                return Surveyed(outline, None)
-    return survey_one(root, partial(details, request, wanted), path)
 
 
 def _counted(
@@ -105,7 +86,7 @@ def _counted(
             left_alone.append((definition, reason))
         elif not definition.doc:
             missing.append(definition)
-        elif definition.doc.raw.strip(_BLANK):
+        elif not _BLANK.fullmatch(definition.doc.raw):
             documented.append(definition)
         else:
             left_alone.append((definition, "empty docstring"))

@@ -9,6 +9,7 @@ from docgen.source.facts import Facts
 from docgen.source.records import Class, Edit, Method, Outline
 from docgen.source.text import Text
 from docgen.source.variables import Variables
+from docgen.workspace.files import check_size
 from docgen.workspace.kinds import language_of
 
 
@@ -45,25 +46,26 @@ def parse(path: str, raw: bytes) -> SourceFile:
     """Parse the bytes of the file at `path`, which is relative to the project's root.
 
     Raises:
-        FileProblem: If the file is binary, or cannot be decoded or parsed.
+        FileProblem: If the file is binary, over a limit, or cannot be decoded or parsed.
     """
-    _refuse_binary(raw)
+    _admit(raw)
     parsed: SourceFile = import_module(f"docgen.source.{language_of(path)}.file").File(path, raw)
     return parsed
 
 
 def check_syntax(path: str, raw: bytes) -> None:
     """Raise FileProblem where `parse` would, in half the time, for a file that is not needed."""
-    _refuse_binary(raw)
+    _admit(raw)
     parsing = import_module(f"docgen.source.{language_of(path)}.parsing")
     parsing.parse(parsing.decode(raw))
 
 
-def _refuse_binary(raw: bytes) -> None:
+def _admit(raw: bytes) -> None:
+    check_size(len(raw))  # it may come from git, and not from the disk
     if raw.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise FileProblem("cannot decode it: it is saved as UTF-16; save it as UTF-8")
     if b"\0" in raw:
-        raise FileProblem("binary: it holds NUL bytes")
+        raise FileProblem("binary: it holds NUL bytes; exclude it, or save it as UTF-8")
 
 
 def code_of(source: SourceFile, method: Method) -> str:

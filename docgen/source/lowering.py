@@ -58,7 +58,7 @@ class Lowering:
     def block(self, *nodes: Node | None) -> tuple[Statement, ...]:
         """Lower statements, with the contents of plain blocks in place of the blocks."""
         if self._block_depth > MOST_BLOCKS * 2:  # a statement and its block each count
-            raise FileProblem(f"a method nests more than {MOST_BLOCKS} blocks")
+            raise FileProblem(f"a method nests more than {MOST_BLOCKS} blocks; exclude or split it")
         self._block_depth += 1
         found: list[Statement] = []
         for node in filter(None, nodes):

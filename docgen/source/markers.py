@@ -54,7 +54,7 @@ class SkipMarkers:
         self.whole_file = False
         self._text = text
         self._lines: set[int] = set()
-        for marker in re.finditer(_SKIP, text.data) if b"docgen:" in text.data else ():
+        for marker in re.finditer(_SKIP, text.data) if text.may_hold_markers else ():
             node = root.descendant_for_byte_range(*marker.span())
             if (
                 node is None

@@ -32,13 +32,12 @@ def survey(
     root: Path, paths: Sequence[str], extract: Callable[[SourceFile], _T]
 ) -> Iterator[Surveyed[_T] | Problem]:
     """Parse files in order, on every core if they are many. `extract` must pickle."""
-    return map_files(partial(survey_one, root, extract), paths)
+    return map_files(partial(_survey_one, root, extract), paths)
 
 
-def survey_one(
+def _survey_one(
     root: Path, extract: Callable[[SourceFile], _T], path: str
 ) -> Surveyed[_T] | Problem:
-    """Parse one file."""
     try:
         source = parse(path, files.read(root / path))
         return Surveyed(source.outline, extract(source))

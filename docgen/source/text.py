@@ -25,7 +25,8 @@ class Text:
             self.data = raw.decode(encoding).encode()
         except UnicodeDecodeError as error:
             line = raw.count(b"\n", 0, error.start) + 1
-            raise FileProblem(f"cannot decode line {line} as {encoding}") from error
+            cause = f"cannot decode line {line} as {encoding}; save it as UTF-8"
+            raise FileProblem(cause) from error
         except (UnicodeError, LookupError) as error:
             raise FileProblem(f"cannot decode it as {encoding}") from error
 
@@ -33,6 +34,11 @@ class Text:
     def for_parser(self) -> bytes:
         """`data` with old Mac line ends made ordinary; every offset stays."""
         return _LONE_RETURN.sub(b"\n", self.data) if b"\r" in self.data else self.data
+
+    @cached_property
+    def may_hold_markers(self) -> bool:
+        """Whether `docgen:` stands anywhere, as it does in every marker."""
+        return b"docgen:" in self.data
 
     @cached_property
     def _line_starts(self) -> list[int]:

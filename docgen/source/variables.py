@@ -12,6 +12,7 @@ from docgen.source.lowering import number
 
 _WORD = re.compile(r"\w+")
 _LONGEST_CHAIN = 8  # of constants that are defined by one another
+_MOST_NAMESAKES = 50
 _ARITHMETIC: dict[str, Callable[[float, float], float]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -33,17 +34,24 @@ class Variables:
         self._lower = lower
         self._nodes: dict[str, Node | None] = {}
         self._by_name: dict[str, list[str]] = defaultdict(list)
+        self._by_owner: dict[tuple[str, str], list[str]] = defaultdict(list)
         for dotted, node in declared:
             if dotted in self._nodes:
                 self._nodes[dotted] = None
             else:
                 self._nodes[dotted] = node
-                self._by_name[dotted.rpartition(".")[2]].append(dotted)
+                scope, _, name = dotted.rpartition(".")
+                self._by_name[name].append(dotted)
+                self._by_owner[scope.rpartition(".")[2], name].append(dotted)
 
     @property
     def names(self) -> list[str]:
         """The dotted names, such as `Basket.LIMIT`."""
         return list(self._nodes)
+
+    def declares(self, name: str) -> bool:
+        """Tell whether the file or one of its classes has a variable of a simple name."""
+        return name in self._by_name
 
     def written(self, dotted: str) -> bytes:
         """Return the source of a name's value, which is quicker to compare than the value."""
@@ -58,12 +66,13 @@ class Variables:
         """Return the values that the definition named `user` mentions, directly or not."""
         found: dict[str, Expr] = {}
         seen: set[str] = set()
-        pending = self._by_name.keys() & _WORD.findall(code) if self._nodes else set()
+        mentioned = set(_WORD.findall(code)) if self._nodes else set()
+        pending = {word for word in mentioned if word in self._by_name}
         for _ in range(_LONGEST_CHAIN):
             seen |= pending
             words: list[str] = []
             for name in sorted(pending):
-                for dotted in sorted(self._by_name[name], key=len):
+                for dotted in sorted(self._rivals(name, user, mentioned), key=len):
                     scope = dotted.removesuffix(name)
                     if user.startswith(scope) or scope[:-1].rpartition(".")[2] in code:
                         key = name if user.startswith(scope) else ".".join(dotted.split(".")[-2:])
@@ -71,6 +80,13 @@ class Variables:
                         words += _WORD.findall(found[key].text)
             pending = (self._by_name.keys() & words) - seen
         return tuple((name, value) for name, value in found.items() if value is not ABSENT)
+
+    def _rivals(self, name: str, user: str, mentioned: set[str]) -> list[str]:
+        """Return what a name may stand for; of very many, those of the classes that are named."""
+        if len(self._by_name[name]) <= _MOST_NAMESAKES:
+            return self._by_name[name]
+        owners = sorted({"", *user.split("."), *mentioned})
+        return [dotted for owner in owners for dotted in self._by_owner.get((owner, name), ())]
 
 
 def amount(expr: Expr) -> float | None:

@@ -7,6 +7,7 @@ import tree_sitter_java
 from tree_sitter import Language, Node, Parser
 
 from docgen.errors import FileProblem
+from docgen.source.limits import DEEPEST_JAVA, check_depth
 from docgen.source.text import Text
 from docgen.source.trees import blank, first_error
 
@@ -34,11 +35,16 @@ def decode(raw: bytes) -> Text:
 
 def parse(text: Text) -> Node:
     """Return a tree without errors, or raise FileProblem with the line at fault."""
-    root = _PARSER.parse(text.for_parser).root_node
+    data = text.for_parser
+    # From each comment that is never closed, the parser would scan to the end of the file.
+    if (unclosed := data.find(b"/*", data.rfind(b"*/") + 1)) >= 0:
+        data = data[:unclosed] + data[unclosed:].replace(b"/*", b"/#")
+    root = _PARSER.parse(data).root_node
     if root.has_error:
-        root = _PARSER.parse(_simplified(text.for_parser, root)).root_node
+        root = _PARSER.parse(_simplified(data, root)).root_node
     if root.has_error:
         raise FileProblem(f"cannot parse line {text.line_of(first_error(root))} as Java")
+    check_depth(root, text, DEEPEST_JAVA)
     return root
 
 

@@ -12,7 +12,7 @@ from docgen.source.text import Text
 from docgen.source.trees import descend, operands, text_of
 
 _DOC = re.compile(rb"doc(?:(?<=__doc)__|(?<=getdoc)\()")
-CALL_HINTS = [re.compile(hint) for hint in (rb"\)\(", *frameworks.REGISTRAR_HINTS)]
+_CALL_HINTS = [re.compile(hint) for hint in (rb"\)\(", *frameworks.REGISTRAR_HINTS)]
 _FORMATTED = re.compile(rb"\s*(%|\.format)")
 _DOTTED = re.compile(r"[\w.]+")
 _COLLECTIONS = ("list", "tuple", "set", "expression_list")
@@ -38,7 +38,7 @@ def uses(text: Text, root: Node, imports: Imports) -> Iterator[Use]:
             yield use
     launchers = [p for p in frameworks.LAUNCHERS if imports.mention(p)]
     hints = [re.compile(rf"{n}\(".encode()) for p in launchers for n in frameworks.LAUNCHERS[p]]
-    for hint in (*CALL_HINTS, *hints):
+    for hint in (*_CALL_HINTS, *hints):
         for found in hint.finditer(text.data):
             node = root.named_descendant_for_byte_range(found.start(), found.end())
             yield from _handed_over(node, text, imports, launchers) if node else ()

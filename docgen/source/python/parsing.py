@@ -9,15 +9,18 @@ import tree_sitter_python
 from tree_sitter import Language, Node, Parser
 
 from docgen.errors import FileProblem
+from docgen.source.limits import DEEPEST_PYTHON, check_depth
 from docgen.source.text import Text
 from docgen.source.trees import first_error
 
 if TYPE_CHECKING:
     import ast
 
-GRAMMAR = Language(tree_sitter_python.language())
-
-_PARSER = Parser(GRAMMAR)
+_PARSER = Parser(Language(tree_sitter_python.language()))
+_LARGEST_FOR_LIBCST = 2**20  # it takes up to 700 bytes of memory for each
+_LONGEST_RUN = 100  # of comment lines
+# In a string, such lines are joined too: that changes no node, and text is read from the file.
+_COMMENT_RUN = re.compile(rb"#[^\n]*+(?:\n\s*+#[^\n]*+)*")
 _LEXEME = re.compile(
     rb"""(?P<string>\"\"\"(?:\\.|[^\\])*?\"\"\"|'''(?:\\.|[^\\])*?'''
            |"(?:\\.|[^\\"\n])*"|'(?:\\.|[^\\'\n])*')
@@ -31,27 +34,33 @@ _LEXEME = re.compile(
 
 def decode(raw: bytes) -> Text:
     """Decode a file as the interpreter would, by its BOM or coding line."""
+    lines = io.BytesIO(raw if b"\n" in raw else raw.replace(b"\r", b"\n"))
     try:
-        encoding, _ = tokenize.detect_encoding(io.BytesIO(raw).readline)
+        encoding, _ = tokenize.detect_encoding(lines.readline)
     except SyntaxError as error:
-        raise FileProblem(f"cannot decode it: {error.msg}") from error
+        raise FileProblem(f"cannot decode it: {error.msg}; save it as UTF-8") from error
     return Text(raw, encoding)
 
 
 def parse(text: Text) -> Node:
     """Return a tree without errors, or raise FileProblem with the line at fault."""
-    root = _PARSER.parse(text.for_parser).root_node
+    data = text.for_parser
+    if data.count(b"#") > _LONGEST_RUN:
+        data = _COMMENT_RUN.sub(_joined, data)
+    root = _PARSER.parse(data).root_node
+    is_doubtful = root.has_error
+    if is_doubtful:
+        root = _PARSER.parse(_simplified(data)).root_node
     if root.has_error:
+        raise _refusal(text, text.line_of(first_error(root)))
+    check_depth(root, text, DEEPEST_PYTHON)
+    if is_doubtful:
         validate(text)
-        root = _PARSER.parse(_simplified(text.for_parser)).root_node
-    if root.has_error:
-        line = text.line_of(first_error(root))
-        raise FileProblem(f"cannot parse line {line}: it is valid, but beyond docgen's parser")
     return root
 
 
 def validate(text: Text) -> "ast.Module | None":
-    """Prove that the text is Python, which tree-sitter's consent does not.
+    """Prove that a text that `parse` accepts is Python, which tree-sitter's consent does not.
 
     Returns:
         The interpreter's tree, or None for syntax newer than the interpreter, which libcst accepts.
@@ -59,20 +68,39 @@ def validate(text: Text) -> "ast.Module | None":
     Raises:
         FileProblem: If neither accepts it.
     """
+    try:
+        return _interpreted(text)
+    except SyntaxError as error:
+        cause = f"cannot parse line {error.lineno}: {error.msg}"
+        if len(text.data) > _LARGEST_FOR_LIBCST:
+            raise FileProblem(f"{cause}; if that is newer syntax, use a newer Python") from error
+        if "too many" in error.msg or not _libcst_accepts(text.data.decode()):
+            raise FileProblem(cause) from error
+    return None
+
+
+def _interpreted(text: Text) -> "ast.Module":
     import ast
     import warnings
 
-    source = text.data.decode()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return ast.parse(source)
+            return ast.parse(text.data.decode())
     except (RecursionError, MemoryError) as error:
         raise FileProblem("cannot parse it: nested more deeply than Python allows") from error
+
+
+def _refusal(text: Text, line: int) -> FileProblem:
+    """Say why tree-sitter stopped at a line, best in the interpreter's words."""
+    try:
+        _interpreted(text)
     except SyntaxError as error:
-        if "too many" in error.msg or not _libcst_accepts(source):
-            raise FileProblem(f"cannot parse line {error.lineno}: {error.msg}") from error
-    return None
+        may_be_newer = error.msg in ("invalid syntax", "expected '('")
+        if may_be_newer and (error.lineno or 0) < line:
+            return FileProblem(f"cannot parse line {line}: invalid syntax")
+        return FileProblem(f"cannot parse line {error.lineno}: {error.msg}")
+    return FileProblem(f"cannot parse line {line}: it is valid, but beyond docgen's parser")
 
 
 def _libcst_accepts(source: str) -> bool:
@@ -83,6 +111,14 @@ def _libcst_accepts(source: str) -> bool:
     except (libcst.ParserSyntaxError, SyntaxError, RecursionError):
         return False
     return True
+
+
+def _joined(run: re.Match[bytes]) -> bytes:
+    """Make one line of a long run's tail, since at each comment tree-sitter scans all the rest."""
+    *head, tail = run[0].split(b"\n", _LONGEST_RUN)
+    if len(head) < _LONGEST_RUN or b"docgen:" in tail:  # a marker is known by its own line
+        return run[0]
+    return b"\n".join([*head, tail.replace(b"\n", b" ").replace(b"\r", b" ")])
 
 
 def _simplified(data: bytes) -> bytes:

@@ -5,7 +5,7 @@ This is what one file shows. `readers.py` follows what reaches into other files.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from tree_sitter import Node
@@ -62,6 +62,7 @@ class _Marks:
         self.foreign: set[str] = set()
         self.readers: set[str] = set()
         self._by_name: dict[str, Method | Class] = {}
+        self._in_class: dict[str, set[str]] = {}  # the prefixes that stand anywhere in a class
 
     def from_frameworks(self) -> None:
         """Mark what a known decorator reads, and PLY's rules."""
@@ -202,7 +203,9 @@ class _Marks:
         text = self.text
         code = text.slice(holder.start, holder.end) if holder else text.data.decode()
         if isinstance(owner, Class):
-            prefixes = _PREFIX.findall(code) or _PREFIX.findall(text.slice(owner.start, owner.end))
+            if owner.name not in self._in_class:
+                self._in_class[owner.name] = {*_PREFIX.findall(text.slice(owner.start, owner.end))}
+            prefixes: Iterable[str] = _PREFIX.findall(code) or self._in_class[owner.name]
             if "(self" in code or "(cls" in code:
                 self.prefixes[owner.name].update(prefixes or [""] * bool(_ALL_MEMBERS.search(code)))
         if _ALL_GLOBALS.search(code):
