@@ -3,9 +3,9 @@
 import re
 
 _JAVA_CODE = re.compile(
-    r"\{@(?:code|literal)\s+((?:[^{}]|\{[^{}]*\})*)\}|<(?:code|tt)>([^<]*)</\w+>"
+    r"\{@(?:code|literal)\s++((?:[^{}]|\{[^{}]*\})*)\}|<(?:code|tt)>([^<]*)</\w+>"
 )
-_JAVA_LINK = re.compile(r"\{@link(?:plain)?\s+([\w.$#]+)(?:\([^()]*\))?\s*([^{}]*)\}")
+_JAVA_LINK = re.compile(r"\{@link(?:plain)?\s+([\w.$#]++)(?:\([^()]*\))?\s*+([^{}]*)\}")
 _HTML_TAG = re.compile(r"</?(?:a|b|i|em|strong|p|br|var|ul|ol|li|pre|span)\b[^<>]*>", re.IGNORECASE)
 _ROLE = re.compile(r"(?::[\w:.-]{1,30}:)?`+~?\.?([^`<]+)(?:<[^`]*)?`+_?|\b[LCI]\{([^{}]*)\}")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)(?<!\bvs)[.!?](?=\s+[^a-z\s]|\s*$)")

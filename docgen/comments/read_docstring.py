@@ -25,7 +25,7 @@ _LABELS = {
 }
 _FIELDS = {label: kind for kind, labels in _LABELS.items() for label in labels.split()}
 _FIELD = re.compile(r"\s*[:@](\w+)((?: (?:[^:`]|:[\w:]+:`[^`]*`|`)*?)?):(?:\s+|$|(?!\w*:?`))")
-_GOOGLE_ITEM = re.compile(r"([\\*`]*\w[\w.`]*(?:, [\\*]*\w+)*)\s*(?:\((.*?)\))?\s*:(?:\s+|$)")
+_GOOGLE_ITEM = re.compile(r"([\\*`]*\w[\w.`]*(?:, [\\*]*\w+)*)\s*+(?:\((.*?)\))?\s*+:(?:\s+|$)")
 _GOOGLE_ITEM_WITHOUT_COLON = re.compile(r"([a-z_]\w*) \(([^()]*)\)(?:\.| -+) (?=[A-Z])")
 _TYPE_NAMES = r"(?::\w+:)?[\w.`~]++(?:(?: ?\| ?| or | of )(?::\w+:)?[\w.`~]++)*+"
 GOOGLE_TYPE = re.compile(
@@ -100,11 +100,16 @@ def _opens_section(lines: list[str], number: int, depth: int) -> bool:
 
 def _section_end(lines: list[str], start: int) -> int:
     """Return where a Google section ends. One that is not indented runs to a blank line."""
-    end = _block_end(lines, start)
-    if end == start + 1:
-        end = next((n for n in range(end, len(lines)) if not lines[n]), len(lines))
-    inside = [n for n in range(start + 1, end) if lines[n]]
-    return next((n for n in inside if _opens_section(lines, n, _depth(lines[inside[0]]))), end)
+    depth, margin = _depth(lines[start]), None
+    is_flush = any(line and _depth(line) <= depth for line in lines[start + 1 : start + 2])
+    for number in range(start + 1, len(lines)):
+        line = lines[number]
+        if not line if is_flush else line and _depth(line) <= depth:
+            return number
+        margin = _depth(line) if line and margin is None else margin
+        if line and _opens_section(lines, number, margin or 0):
+            return number
+    return len(lines)
 
 
 def _items(lines: list[str], span: range) -> Iterator[tuple[int, ...]]:

@@ -5,7 +5,7 @@ import re
 from docgen.comments.model import Tag
 
 _BLOCK_TAG = re.compile(r"\s*@([A-Za-z]+)(?:\s|$)")
-_INLINE_RETURN = re.compile(r"\{@return\s+((?:[^{}]|\{[^{}]*\})*)\}")
+_INLINE_RETURN = re.compile(r"\{@return\s++((?:[^{}]|\{[^{}]*\})*)\}")
 _KINDS = {
     "param": "param",
     "return": "return",

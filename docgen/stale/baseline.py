@@ -38,7 +38,7 @@ def load(file: Path) -> list[Entry]:
                 f"{document['version']!r}. Upgrade docgen"
             )
         return [Entry(*(str(row[key]) for key in Entry._fields)) for row in document["findings"]]
-    except (ValueError, LookupError, TypeError) as error:
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
         cause = f"it lacks the key {error}" if isinstance(error, KeyError) else error
         raise DocgenError(
             f"{file}: not a baseline: {cause}. Delete it and run `docgen check --write-baseline`"

@@ -64,6 +64,7 @@ class Body:
         self.language = language
         self.parameters = {parameter.name: parameter for parameter in facts.parameters}
         self._constants = dict(facts.constants)
+        self._resolved: dict[Expr, Expr] = {}
 
     @cached_property
     def _aliases(self) -> dict[str, Expr]:
@@ -85,7 +86,9 @@ class Body:
 
     def resolved(self, expr: Expr) -> Expr:
         """Put values in place of constants, and of the locals that are set once."""
-        return expr if expr is ABSENT else folded(self._inlined(expr, 0), self._constants)
+        if expr is not ABSENT and expr not in self._resolved:  # a guard comes with many events
+            self._resolved[expr] = folded(self._inlined(expr, 0), self._constants)
+        return expr if expr is ABSENT else self._resolved[expr]
 
     def _inlined(self, expr: Expr, depth: int) -> Expr:
         if expr.kind == "name" and expr.text in self._aliases and depth < _DEEPEST_ALIAS:
@@ -99,6 +102,12 @@ class Body:
         """Each value that is returned, resolved."""
         returns = tuple(e._replace(expr=self.resolved(e.expr)) for e in self.facts.returns)
         return list(outcomes(self.facts._replace(returns=returns)))
+
+    @cached_property
+    def looked_up(self) -> set[Hashable]:
+        """The shapes of the collections whose `get` gives a result."""
+        values = (event.expr for event in self.results)
+        return {shape(value.parts[0]) for value in values if value.value == "get" and value.parts}
 
     @cached_property
     def calls(self) -> list[Event]:
@@ -161,6 +170,16 @@ class Body:
     def sites(self) -> list[Site]:
         """Every expression in `roots`."""
         return [site for root in self.roots for site in _sites(root)]
+
+    @cached_property
+    def uses(self) -> dict[str, set[Hashable]]:
+        """The contexts in which each name stands."""
+        found: dict[str, set[Hashable]] = {}
+        for site in self.sites:
+            if site.expr.kind == "name":
+                place = site.root.role if site.root.expr is site.expr else site.context
+                found.setdefault(site.expr.text, set()).add(place)
+        return found
 
     @property
     def declared_types(self) -> list[str]:

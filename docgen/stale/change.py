@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import islice, product
 
 from docgen.comments.claims.broken import Sentence, sentences
 from docgen.comments.model import Comment
@@ -11,6 +12,8 @@ from docgen.stale.body import Body
 from docgen.stale.pairing import Pair
 from docgen.stale.project import Project
 from docgen.stale.subjects import comment_of
+
+_MOST_RIVALS = 400  # pairs of a removed and a new parameter; among more, only their places count
 
 
 class Change:
@@ -73,24 +76,20 @@ class Change:
     def renamed(self) -> dict[str, str]:
         """The new names of the parameters that are surely the same ones."""
         removed = [p for p in self.before.parameters if p.name not in self.new.parameters]
-        alike = [(old, new) for old in removed for new in self.added if self._is_same(old, new)]
-        in_place = [
+        rivals = (pair for pair in product(removed, self.added) if self._is_same(*pair))
+        alike = list(islice(rivals, 2)) if len(removed) * len(self.added) <= _MOST_RIVALS else []
+        in_place = (
             (old, new)
-            for old, new in alike
-            if self.before.parameters.index(old) == self.after.parameters.index(new)
-        ]
+            for old, new in zip(self.before.parameters, self.after.parameters, strict=False)
+            if old.name not in self.new.parameters
+            and new.name not in self.old.parameters
+            and self._is_same(old, new)
+        )
         return {old.name: new.name for old, new in (alike if len(alike) == 1 else in_place)}
 
     def _is_same(self, old: Parameter, new: Parameter) -> bool:
         defaults = [p.default and (p.default.kind, p.default.value) for p in (old, new)]
         if defaults[0] != defaults[1] or (old.type and new.type and old.type != new.type):
             return False
-        uses = [
-            {
-                site.root.role if site.root.expr is site.expr else site.context
-                for site in body.sites
-                if site.expr.kind == "name" and site.expr.text == parameter.name
-            }
-            for body, parameter in ((self.old, old), (self.new, new))
-        ]
+        uses = self.old.uses.get(old.name, set()), self.new.uses.get(new.name, set())
         return bool(uses[0] & uses[1]) or not (uses[0] or uses[1])

@@ -78,6 +78,10 @@ def _changed_variables(old: Subjects, new: Subjects) -> list[str]:
     return [name for name in after.names if before.written(name) not in (b"", after.written(name))]
 
 
+def _changed_constants(old: Subjects, new: Subjects) -> list[str]:
+    return [name for name in _changed_variables(old, new) if name.rpartition(".")[2].isupper()]
+
+
 def _in_file(
     old: Subjects, new: Subjects | None, paired: list[Pair], project: Project
 ) -> Iterator[Finding]:
@@ -183,18 +187,16 @@ def _references(
 
 def _through_constants(sides: list[_Sides], project: Project) -> Iterator[Finding]:
     """Judge the methods of other files that use a constant whose value changed."""
-    for old, new in sides:
-        changed = (
-            [n for n in _changed_variables(old, new) if n.rpartition(".")[2].isupper()]
-            if old and new
-            else []
-        )
-        if not old or not new or not changed:
-            continue
-        from docgen.stale.change import Change
-        from docgen.stale.constants import users
-        from docgen.stale.rules import made_untrue
+    edits = [(old, new, _changed_constants(old, new)) for old, new in sides if old and new]
+    names = {dotted.rpartition(".")[2] for _, _, changed in edits for dotted in changed}
+    if not names:
+        return
+    from docgen.stale.change import Change
+    from docgen.stale.constants import users
+    from docgen.stale.rules import made_untrue
 
+    project.expect(names)
+    for old, new, changed in edits:
         for pair, before, after in users(changed, old, new, project):
             claims = made_untrue(Change(pair, before, after, project))
             for finding in findings(pair.new.file.source, pair.new.definition, claims):

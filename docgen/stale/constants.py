@@ -23,19 +23,20 @@ def users(
     for file in project.search(names, new.language, bool):
         if file is new or file.outline.generated:
             continue
-        own = {name.rpartition(".")[2] for name in file.source.variables.names}
         reached = {
-            name: dotted
-            for name, dotted in names.items()
-            if name not in own and (dotted.split(".")[-2:-1] or [module])[0] in file.words
+            name: names[name]
+            for name in names.keys() & file.words
+            if not file.source.variables.declares(name)
+            and (names[name].split(".")[-2:-1] or [module])[0] in file.words
         }
         for definition in file.documented if reached else ():
             code = file.code_behind(definition)
             used = reached.keys() & re.findall(r"\w+", file.source.text.slice(code.start, code.end))
-            if used and (facts := file.facts(definition)):
+            if used and (facts := file.facts_if_any(definition)):
                 here = Placed(file, definition, "")
                 before, after = (
-                    _with(facts, side, [reached[n] for n in used], module) for side in (old, new)
+                    _with(facts, side, [reached[n] for n in sorted(used)], module)
+                    for side in (old, new)
                 )
                 yield Pair(here, here), before, after
 
@@ -43,7 +44,11 @@ def users(
 def outdated_numbers(pair: Pair, project: Project) -> Iterator[Broken]:
     """Yield the numbers in a class's prose that one of its constants had, and has no more."""
     change = Change(pair, _declared(pair.old), _declared(pair.new), project)
+    judged = set()
     for claim in literals.check(change):
+        if (claim.subject, claim.quote) in judged:
+            continue
+        judged.add((claim.subject, claim.quote))
         names = (e.target.text for e in change.before.assignments if e.expr.value == claim.subject)
         opens = claim.quote == change.kept[0].text
         # A long comment has single digits for many reasons.
@@ -57,9 +62,8 @@ def _declared(item: Placed) -> Facts:
     variables, owner = item.file.source.variables, item.definition.name
     values = {
         name: variables.value(dotted)
-        for dotted in variables.names
-        for scope, _, name in [dotted.rpartition(".")]
-        if scope == owner and name != "serialVersionUID"
+        for dotted in item.file.variables_of.get(owner, ())
+        if (name := dotted.rpartition(".")[2]) != "serialVersionUID"
     }
     events = (Event(v, (), Expr("name", name, name), "=") for name, v in values.items())
     numbers = (e._replace(expr=folded(e.expr, values)) for e in events)

@@ -63,13 +63,15 @@ def findings(
     """Place the broken claims of a definition's comment; None stands for the module."""
     doc = definition.doc if definition else source.outline.doc
     name = definition.name if definition else "<module>"
-    seen = set()
+    seen: set[tuple[str, str]] = set()
+    lines: list[str] = []
     for claim in claims:
         if not doc or (claim.rule, claim.subject) in seen:
             continue
+        lines = lines or content_lines(doc.raw)
         seen.add((claim.rule, claim.subject))
         if not _is_silenced(source, definition, doc, claim):
-            line = doc.line + _line_within(doc, claim)
+            line = doc.line + _line_within(lines, claim)
             yield Finding(source.outline.path, line, name, claim.rule, claim.message, claim, doc)
 
 
@@ -79,9 +81,8 @@ def word_pattern(word: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w$]){inside_a_number}{re.escape(word)}(?![\w$]|(?<=\d)[.,]\d)")
 
 
-def _line_within(doc: Doc, claim: Broken) -> int:
+def _line_within(lines: list[str], claim: Broken) -> int:
     """Return the line that holds the wrong word, and shares the most with the quote."""
-    lines = content_lines(doc.raw)
     numbers = claim.tag.lines if claim.tag and claim.tag.lines else range(len(lines))
     holding = [n for n in numbers if claim.old and word_pattern(claim.old).search(lines[n])]
     if claim.tag and len(holding) < 2:
@@ -95,7 +96,7 @@ def _is_silenced(
 ) -> bool:
     """Look for a marker in the comment, the header, or the line comments just above."""
     text = source.text
-    if b"docgen:" not in text.data:
+    if not text.may_hold_markers:
         return False
     if definition and definition.exempt == SKIPPED:
         return True

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from docgen.comments.claims.results import is_null
@@ -55,6 +56,7 @@ def mirrored(states: Iterable[str]) -> frozenset[str]:
     return frozenset({LESS: GREATER, GREATER: LESS}.get(state, state) for state in states)
 
 
+@lru_cache(maxsize=1024)
 def asked(expr: Expr) -> tuple[Test, frozenset[str]]:
     """Return what a condition without not, and or or asks, and the states in which it holds."""
     if expr.kind == "compare" and expr.value in _OPERATORS:
@@ -122,8 +124,14 @@ def _truth(expr: Expr, test: Hashable, state: str) -> float:
         return 1 - values[0] if expr.kind == "not" else (min if expr.kind == "and" else max)(values)
     if expr.kind == "bool":
         return float(expr.value == "true")
-    found, states = asked(expr)
-    return float(state in states) if found.key == test else 0.5
+    key, states = _keyed(expr)
+    return float(state in states) if key == test else 0.5
+
+
+@lru_cache(maxsize=1024)
+def _keyed(leaf: Expr) -> tuple[Hashable, frozenset[str]]:
+    test, states = asked(leaf)
+    return test.key, states
 
 
 def favoured(paths: list[Path], against: list[Path], test: Test) -> frozenset[str]:

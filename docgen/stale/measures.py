@@ -8,6 +8,7 @@ from docgen.source.facts import ABSENT, Expr
 from docgen.source.variables import amount
 from docgen.stale.body import Body, shape
 
+_MOST_ARGUMENTS = 16  # among which a unit is looked for
 _ROUNDING = ("int", "float", "round", "floor", "ceil", "abs", "Decimal")
 _WAITS = ("sleep", "wait", "join", "settimeout", "setSoTimeout", "call_later", "Timer", "timeout")
 _TAKES = {
@@ -112,7 +113,7 @@ def _flows(expr: Expr, name: str, into: Use, language: str) -> Iterator[Use]:
 
 def _taken_in(holder: Expr, part: Expr, language: str) -> Unit | None:
     """Return the unit in which an expression takes one of its parts."""
-    others = [other for other in holder.parts if other is not part]
+    others = [other for other in holder.parts[:_MOST_ARGUMENTS] if other is not part]
     if holder.kind == "compare" or (holder.kind == "binary" and holder.value in ("+", "-")):
         return _unit(others[0]) if others else None
     if holder.kind not in ("call", "new", "keyword"):

@@ -23,15 +23,23 @@ class Project:
         self._holding: dict[frozenset[str], list[str]] = {}
         self._classes: dict[tuple[str, str], list[tuple[Subjects, Class]]] = {}
 
+    def expect(self, words: Iterable[str]) -> list[str]:
+        """Find the files with any of the words. Later searches among these words need no git."""
+        key = frozenset(words)
+        if key not in self._holding:
+            known = [self._holding.get(frozenset([word])) for word in key]
+            if None in known:
+                self._holding[key] = self._fetch(key)
+                self._note_each(key)
+            else:
+                self._holding[key] = sorted({path for paths in known for path in paths or ()})
+        return self._holding[key]
+
     def search(
         self, words: Iterable[str], language: str, wanted: Callable[[bytes], object]
     ) -> Iterator[Subjects]:
         """Yield the files that hold one of the words, if `wanted` accepts their bytes."""
-        key = frozenset(words)
-        if key not in self._holding:
-            self._holding[key] = self._fetch(key)
-            self._note_each(key)
-        for path in self._holding[key]:
+        for path in self.expect(words):
             if language_of(path) == language and wanted(self._raw.get(path, b"")):
                 if path not in self._parsed:
                     self._parsed[path] = None

@@ -11,6 +11,7 @@ from docgen.stale.pairing import Placed
 from docgen.stale.project import Project
 
 _MOST_CALLEES = 40
+_MOST_NAMESAKES = 200  # in one file; among more, a call is taken to stay in its class
 _HARMLESS = re.compile(
     r"""len|str|repr|bool|abs|round|list|dict|set|tuple|sorted|min|max|sum|any|all|range|zip
     |enumerate|type|hasattr|callable|append|extend|add|put|get|getOrDefault|setdefault|items|keys
@@ -67,7 +68,7 @@ def reach(item: Placed, body: Body) -> Reach:
             if not callees and event.expr.value in _CHECKS:
                 types.add(_CHECKS[event.expr.value])
                 continue
-            if not callees or len(seen) > _MOST_CALLEES:
+            if not callees or max(len(seen), len(callees)) > _MOST_CALLEES:
                 calls.append(event.expr)
                 continue
             caught = handled | _handled(event)
@@ -111,7 +112,9 @@ def _callees(item: Placed, call: Expr) -> list[Method]:
             return file.member("", name) if module else []
     if file.language == "python":
         return file.member(name, "__init__") or file.methods.get(name, [])
-    found = [method for method in file.methods.get(name, []) if method != item.definition]
+    if len(found := file.methods.get(name, [])) > _MOST_NAMESAKES:
+        return file.member(owner, name)[: _MOST_CALLEES + 1]
+    found = [method for method in found if method != item.definition]
     count = len(call.parts) - (call.kind == "call")
     return [method for method in found if len(method.overload) == count] or found
 

@@ -3,13 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from functools import lru_cache
 
 from docgen.comments.claims import Broken
 from docgen.comments.claims.mentions import Mention, is_distinctive, mentions
 from docgen.comments.read import read
-from docgen.errors import FileProblem
 from docgen.source.records import Class, Doc, Method
 from docgen.stale.findings import Finding, findings
 from docgen.stale.links import fits, has_member
@@ -130,7 +128,8 @@ def _is_gone_everywhere(
     """Tell whether a bare name, outside the class that had it, can only have meant what went."""
     if mention.qualifier or mention.name in file.words or removal.overload is not None:
         return False
-    field = removal.owner and removal.name not in {*removal.old.methods, *removal.old.classes}
+    old = removal.old
+    field = removal.owner and removal.name not in old.methods and removal.name not in old.classes
     if field and not removal.name.isupper() and removal.owner not in file.words:
         return False
     near = file is removal.new and not removal.owner
@@ -152,9 +151,7 @@ def _means_a_local(mention: Mention, file: Subjects, definition: Definition | No
         return False
     if len(mention.name) < 3:  # a letter in a formula
         return True
-    facts = None
-    with suppress(FileProblem):
-        facts = file.facts(definition)
+    facts = file.facts_if_any(definition)
     named = {tag.name for tag in read(definition.doc.raw).tagged("param", "keyword", "return")}
     if facts:
         named |= {parameter.name for parameter in facts.parameters}

@@ -48,6 +48,7 @@ def removals(old: Subjects, new: Subjects | None, pairs: Sequence[Pair]) -> Iter
     remaining = new.defined if new else set()
     gone, fresh = old.defined - remaining, remaining - old.defined
     fresh = fresh if len(gone) <= _MOST_NAMES else set()
+    imported = new.imported - remaining if new and gone else set()
     for dotted in sorted(gone):
         owner, _, name = dotted.rpartition(".")
         heir = successors.get(owner)
@@ -59,7 +60,7 @@ def removals(old: Subjects, new: Subjects | None, pairs: Sequence[Pair]) -> Iter
             continue
         if heir and f"{heir.definition.name}.{name}" in heir.file.defined:
             continue  # it went with its class, which was renamed or moved
-        if new and dotted.partition(".")[0] in new.imported - remaining:
+        if dotted.partition(".")[0] in imported:
             continue  # it comes from elsewhere now
         removal = Removal(name, owner.rpartition(".")[2], old, new)
         overrode = any("verride" in d for m in old.member(owner, name) for d in m.decorators)

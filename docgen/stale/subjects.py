@@ -2,15 +2,19 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
+from typing import TypeVar
 
 from docgen.comments.model import Comment
 from docgen.comments.read import as_property, read
+from docgen.errors import FileProblem
 from docgen.source.facts import Facts
 from docgen.source.languages import SourceFile
 from docgen.source.records import Class, Method
 
 Definition = Method | Class
+_T = TypeVar("_T")
 
 _REMARK = {
     "python": re.compile(r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|#.*"""),
@@ -33,10 +37,7 @@ class Subjects:
     @cached_property
     def methods(self) -> dict[str, list[Method]]:
         """The methods by their simple names."""
-        found = defaultdict(list)
-        for method in self.outline.methods:
-            found[method.simple_name].append(method)
-        return dict(found)
+        return _grouped((method.simple_name, method) for method in self.outline.methods)
 
     @cached_property
     def classes(self) -> dict[str, Class]:
@@ -82,7 +83,22 @@ class Subjects:
 
     def member(self, owner: str, name: str) -> list[Method]:
         """Return the methods of a name that a class itself defines."""
-        return [method for method in self.methods.get(name, ()) if method.owner == owner]
+        return self._members.get(f"{owner}.{name}" if owner else name, [])
+
+    @cached_property
+    def _members(self) -> dict[str, list[Method]]:
+        return _grouped((method.name, method) for method in self.outline.methods)
+
+    @cached_property
+    def variables_of(self) -> dict[str, list[str]]:
+        """The dotted names of the constants and fields, by their class's dotted name."""
+        return _grouped((name.rpartition(".")[0], name) for name in self.source.variables.names)
+
+    @cached_property
+    def lines_with(self) -> dict[str, list[str]]:
+        """The distinct lines of `code` in which each word stands."""
+        lines = dict.fromkeys(self.code.splitlines())
+        return _grouped((word, line) for line in lines for word in set(re.findall(r"\w+", line)))
 
     def enclosing(self, definition: Definition | None) -> list[Class]:
         """Return the classes whose members a definition's comment can name, the nearest first."""
@@ -114,6 +130,20 @@ class Subjects:
             found = source.facts(code) if isinstance(code, Method) else source.class_facts(code)
             self._facts[code.start] = found
         return self._facts[code.start]
+
+    def facts_if_any(self, definition: Definition) -> Facts | None:
+        """Return the facts of a bystander, which fails no edit by being over a limit."""
+        try:
+            return self.facts(definition)
+        except FileProblem:
+            return None
+
+
+def _grouped(items: Iterable[tuple[str, _T]]) -> dict[str, list[_T]]:
+    found = defaultdict(list)
+    for key, item in items:
+        found[key].append(item)
+    return dict(found)
 
 
 def comment_of(definition: Definition) -> Comment:

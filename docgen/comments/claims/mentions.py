@@ -9,7 +9,7 @@ from docgen.comments.claims.broken import passages
 from docgen.comments.markup import neutral
 from docgen.comments.model import Comment, Tag
 
-_TARGET = r"(?P<target>[\w.$]*#?[\w$]+)(?:\((?P<arguments>[^()]*)\))?"
+_TARGET = r"(?P<target>[\w.$]*+#[\w$]++|[\w.$]*[\w$])(?:\((?P<arguments>[^()]*)\))?"
 _FORMS = {
     "java": (
         ("link", rf"\{{@(?:link|linkplain|value)\s+{_TARGET}"),

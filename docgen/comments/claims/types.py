@@ -1,7 +1,9 @@
 """The claim that a parameter or a result has a certain type."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cache
 
 from docgen.comments.claims.broken import Broken, quoted
 from docgen.comments.claims.parameters import described
@@ -72,20 +74,30 @@ def result_heads(facts: Facts) -> frozenset[str]:
     if facts.yields:
         return frozenset({"generator"})
     values = [] if facts.placeholder else [event.expr for event in facts.returns]
-    return frozenset(name for value in values for name in _types_of(value, facts))
+    return frozenset().union(*map(_typing(facts), values))
 
 
-def _types_of(value: Expr, facts: Facts, depth: int = 0) -> set[str]:
-    if value.kind == "choice":
-        return _types_of(value.parts[1], facts, depth) | _types_of(value.parts[2], facts, depth)
-    if value.kind != "name" or depth > 2:
-        return {type_of(value)}
-    unpacked = any(value.text in (p.text for p in e.target.parts) for e in facts.assignments)
-    if unpacked or any(parameter.name == value.text for parameter in facts.parameters):
-        return {"?"}
-    sources = [event for event in facts.assignments if event.target.text == value.text]
-    types = {n for e in sources if e.operator == "=" for n in _types_of(e.expr, facts, depth + 1)}
-    return types if types - {"none"} else {"?"}
+def _typing(facts: Facts) -> Callable[[Expr], set[str]]:
+    """Build what finds an expression's types, following each local once to what it is set to."""
+    unknown = {parameter.name for parameter in facts.parameters}
+    sources: dict[str, list[Expr]] = defaultdict(list)
+    for event in facts.assignments:
+        unknown.update(part.text for part in event.target.parts)
+        sources[event.target.text] += [event.expr] * (event.operator == "=")
+
+    def of_value(value: Expr, depth: int = 0) -> set[str]:
+        if value.kind == "choice":
+            return of_value(value.parts[1], depth) | of_value(value.parts[2], depth)
+        if value.kind != "name" or depth > 2:
+            return {type_of(value)}
+        return {"?"} if value.text in unknown else of_local(value.text, depth)
+
+    @cache
+    def of_local(name: str, depth: int) -> set[str]:
+        types = {found for value in sources[name] for found in of_value(value, depth + 1)}
+        return types if types - {"none"} else {"?"}
+
+    return of_value
 
 
 def type_of(value: Expr) -> str:

@@ -54,13 +54,21 @@ def check(change: Change) -> Iterator[Broken]:
             continue
         if outcome.kind != "true" and _shapes(new[outcome]) <= _shapes(old[outcome]):
             continue  # some ways to it went, perhaps into a helper, and none has turned
+        if outcome.kind in ("call", "assign") and not _is_spoken_of(change, outcome):
+            continue
         rival = Outcome("false" if outcome.kind == "true" else "")
         olds, news = _tests(old[outcome]), _tests(new[outcome])
         for key, (test, _) in olds.items():
+            if key not in news:
+                continue
             was, now = (favoured(side[outcome], side.get(rival, []), test) for side in (old, new))
-            if key in news and was and now and was != now:
+            if was and now and was != now:
                 yield from _turned(change, outcome, test, was, now, len(olds) == 1, news[key][1])
         yield from _rejoined(change, outcome, old[outcome], new[outcome])
+
+
+def _is_spoken_of(change: Change, outcome: Outcome) -> bool:
+    return any(_SWITCH.match(s.text) or any(_clauses(s, outcome)) for s in change.kept)
 
 
 def _shapes(paths: list[Path]) -> set[Hashable]:

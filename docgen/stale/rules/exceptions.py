@@ -1,13 +1,13 @@
 """Exceptions that are no longer raised, or newly raised."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from docgen.comments.claims import Broken
 from docgen.comments.claims.broken import Sentence, quoted
 from docgen.source.exceptions import is_checked, simple, standard_lineage
-from docgen.source.facts import Expr, Raise
-from docgen.stale.body import shape
+from docgen.source.facts import Event, Raise
+from docgen.stale.body import Body, shape
 from docgen.stale.change import Change
 from docgen.stale.raising import Reach, can_come_unnamed, may_raise, raised_elsewhere, reach
 
@@ -98,7 +98,7 @@ def _why_lost(change: Change, name: str, old: Reach, new: Reach) -> str:
         or among(new.own)
     ):
         return ""
-    replaced = sources and all(_is_handled_otherwise(change, raised) for raised in sources)
+    replaced = sources and _are_handled_otherwise(change, sources)
     if among(new.types):  # a callee has it, but not for the case that the comment was written for
         return reason if replaced and new.own - old.own else ""
     if name in map(simple, change.before.declared_throws):
@@ -144,23 +144,20 @@ def _may_come_anyway(
     )
 
 
-def _is_handled_otherwise(change: Change, raised: Raise) -> bool:
-    """Tell whether the very case that raised now ends in a return or another exception."""
+def _are_handled_otherwise(change: Change, sources: list[Raise]) -> bool:
+    """Tell whether the very cases that raised now end in a return or another exception."""
 
-    def case(guards: tuple[Expr, ...]) -> object:
-        return tuple(map(shape, guards))
+    def case(body: Body, event: Event) -> Hashable:
+        return tuple(shape(body.resolved(guard.expr)) for guard in event.conditions[-1:])
 
-    wanted = case(tuple(change.old.resolved(g.expr) for g in raised.event.conditions[-1:]))
     exits = [other.event for other in change.after.raises if other.type]
     exits += [
         event
         for event in change.after.returns
         if not any(p.kind == "call" for p in event.expr.walk())
     ]
-    return bool(raised.event.conditions) and any(
-        case(tuple(change.new.resolved(g.expr) for g in event.conditions[-1:])) == wanted
-        for event in exits
-    )
+    handled = {case(change.new, event) for event in exits if event.conditions}
+    return all(case(change.old, raised.event) in handled for raised in sources)
 
 
 def _was_caught(raised: Raise, name: str) -> bool:

@@ -15,6 +15,7 @@ from docgen.stale.body import Body, Site, shape
 from docgen.stale.change import Change
 
 _EVERYWHERE = ("0", "1", "-1", "2")  # in code and in prose, so a match proves little
+_MOST_OTHERS = 50  # places that still have a value, among which no sentence singles one out
 _IF_OMITTED = re.compile(r"(?i)default|unless|omitted|not (?:given|set|specified|provided)")
 _EXAMPLE = re.compile(r"(?i)\be\.g\.|\bfor (?:example|instance)\b|\b(?:such as|typically|etc)\b")
 
@@ -26,12 +27,15 @@ def check(change: Change) -> Iterator[Broken]:
     remaining: dict[str, list[Site]] = defaultdict(list)
     for site in _values(change.new):
         remaining[site.expr.value].append(site)
+    is_sole = len(_values(change.old)) == 1
     for old, new in _replaced(change):
+        if len(remaining[old.expr.value]) > _MOST_OTHERS:
+            continue
         for sentence in change.kept:
             written = _stated(sentence.text, old.expr)
             if not written or _stated(sentence.text, new.expr) or _EXAMPLE.search(sentence.text):
                 continue
-            if _is_about(change, sentence, old, remaining[old.expr.value]):
+            if _is_about(change, sentence, old, remaining[old.expr.value], is_sole):
                 reason = f"{_shown(old.expr)} became {_shown(new.expr)}"
                 mend = _mend(sentence, written, old, new)
                 yield Broken(
@@ -118,7 +122,9 @@ def _is_for_another_rule(change: Change, sentence: Sentence, site: Site) -> bool
     return bool(stated and own and own.default and _stated(stated.quote + stated.rest, site.expr))
 
 
-def _is_about(change: Change, sentence: Sentence, site: Site, others: list[Site]) -> bool:
+def _is_about(
+    change: Change, sentence: Sentence, site: Site, others: list[Site], is_sole: bool
+) -> bool:
     """Tell whether a sentence's value is the one at this site, and no other."""
     root = site.root
     if _is_for_another_rule(change, sentence, site):
@@ -127,7 +133,7 @@ def _is_about(change: Change, sentence: Sentence, site: Site, others: list[Site]
         return False
     if not others and site.expr.value not in _EVERYWHERE:
         return site.expr.kind == "number" or site.expr.value not in change.new.names
-    if not others and len(_values(change.old)) == 1:  # the method's only value
+    if not others and is_sole:  # the method's only value
         return site.parent.kind != "index"
     returned = root.role == "return" and site.parent is ABSENT
     if returned and (sentence.kind == "return" or re.search(r"(?i)\breturn|, or ", sentence.text)):

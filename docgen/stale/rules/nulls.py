@@ -111,7 +111,8 @@ def _why_not_null(change: Change) -> str:
     if remaining := _null_results(change.new):
         looked_up = all(event.expr.kind == "call" for event in remaining)
         return (raised or _given_instead(change, before)) if looked_up else ""
-    known = {shape(event.expr) for event in change.old.results if event not in before}
+    nulls = set(map(id, before))
+    known = {shape(event.expr) for event in change.old.results if id(event) not in nulls}
     fresh = [event.expr for event in change.new.results if shape(event.expr) not in known]
     if any(not _is_something(value, change) for value in fresh):
         return ""
@@ -161,8 +162,7 @@ def _is_something(value: Expr, change: Change) -> bool:
     if value.kind in ("or", "binary"):
         return value.kind == "binary" or _is_something(value.parts[-1], change)
     if value.kind == "index":  # d.get(k) became d[k]
-        was = (event.expr for event in change.old.results if event.expr.value == "get")
-        return any(shape(old.parts[0]) == shape(value.parts[0]) for old in was if old.parts)
+        return shape(value.parts[0]) in change.old.looked_up
     if value.kind == "call" and (value.value, len(value.parts)) in _RAISES_FOR_A_MISS:
         return True
     if value.kind == "call" and value.value in ("get", "getOrDefault", "orElse", "getattr", "next"):

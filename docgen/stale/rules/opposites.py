@@ -203,6 +203,7 @@ def _end(expr: Expr) -> _Side | None:
 def _running_extremes(body: Body) -> Iterator[_Side]:
     """Find `if x < best: best = x`, and `a if a < b else b`, which take a minimum by hand."""
     events = [e for e in body.facts.assignments if e.operator == "=" and e.conditions]
+    returned = {shape(event.expr) for event in body.results}
     for event in (*events, *body.results):
         guard = next((g.expr for g in reversed(event.guards) if g.kind == "if"), None)
         for leaf in leaves(guard) if guard and guard.kind != "not" else ():
@@ -211,6 +212,6 @@ def _running_extremes(body: Body) -> Iterator[_Side]:
             if test.kind != "order" or holds.count(True) != 1 or len(states & {LESS, GREATER}) != 1:
                 continue
             other = test.sides[holds.index(False)]
-            rivals = [event.target] if event in events else [e.expr for e in body.results]
-            if {shape(rival) for rival in rivals} & set(map(shape, other.walk())):
+            rivals = {shape(event.target)} if event.operator else returned
+            if not rivals.isdisjoint(map(shape, other.walk())):
                 yield _MIN if LESS in (states if holds[0] else mirrored(states)) else _MAX

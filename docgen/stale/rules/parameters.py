@@ -1,6 +1,7 @@
 """Parameters that were renamed, removed or added."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from docgen.comments.claims import Broken
@@ -17,19 +18,18 @@ _NEARLY_ALL = 0.75  # a list with this share of the parameters was meant to have
 def check(change: Change) -> Iterator[Broken]:
     """Yield the tags and references left behind, and the parameters that a full list lacks."""
     gone = [n for n in change.old.parameters if n not in change.new.parameters]
-    gone = [name for name in gone if not _is_still_taken(change, name)]
+    gone = _no_longer_taken(change, gone) if gone and change.language == "python" else gone
+    listed, is_gone = _listed(change), set(gone).__contains__
+    all_listed = all(parameter.name in listed for parameter in change.added)
     closed = change.language == "python" and is_open(change.before) and not is_open(change.after)
     for tag in change.comment.tagged("param", "keyword"):
-        was_read = closed and tag.name in change.old.names - change.new.names  # from **kwargs
-        if tag.name in gone or was_read:
+        was_read = closed and tag.name in change.old.names and tag.name not in change.new.names
+        if is_gone(tag.name) or was_read:  # the latter from **kwargs
             new = change.renamed.get(tag.name, "")
             reason = _fate(change, tag.name)
-            listed = new in _listed(change)
-            dead = listed or (not new and all(p.name in _listed(change) for p in change.added))
-            quote = quoted(tag, change.language)
-            yield Broken(
-                "param-unknown", tag.name, quote, reason, tag, tag.name, new * (not listed), dead
-            )
+            dead = new in listed or (not new and all_listed)
+            quote, mend = quoted(tag, change.language), new * (new not in listed)
+            yield Broken("param-unknown", tag.name, quote, reason, tag, tag.name, mend, dead)
     yield from _type_parameters(change)
     yield from _references(change, [name for name in gone if name not in change.new.names])
     yield from _examples(change, gone)
@@ -45,27 +45,26 @@ def _listed(change: Change) -> set[str]:
     return {tag.name for tag in change.comment.tagged("param", "keyword")}
 
 
-def _is_still_taken(change: Change, name: str) -> bool:
-    """Tell whether a Python caller can still pass a name, through `**kwargs` or a decorator."""
-    if change.language != "python":
-        return False
+def _no_longer_taken(change: Change, names: list[str]) -> list[str]:
+    """Leave out the names that a Python caller can still pass, by `**kwargs` or a decorator."""
     code = change.pair.new.file.code_behind(change.pair.new.definition)
-    if name.strip("_") in (other.strip("_") for other in change.new.parameters):
-        return True
     source = change.pair.new.file.source.text
     header = source.slice(code.start, source.line_span(code.line)[1]).rpartition("def ")[0]
-    if re.search(rf"""["']{re.escape(name)}["']""", header):
-        return True
-    if name in change.renamed or change.old.parameters[name].kind in ("variadic", "keywords"):
-        return False
+    in_decorators = set(re.findall(r"""(?<=["'])\w+(?=["'])""", header))
+    alike = {name.strip("_") for name in change.new.parameters}
     rest = {p.name for p in change.after.parameters if p.kind in ("variadic", "keywords")}
     newly_open = is_open(change.after) and not is_open(change.before)
-    was_passed_on = any(
-        rest & {part.text for part in event.expr.walk()}
-        and name in {part.text for part in event.expr.walk()}
-        for event in change.before.calls
-    )
-    return bool(rest) and (newly_open or was_passed_on or name in change.new.names)
+    calls = ({part.text for part in e.expr.walk()} for e in (change.before.calls if rest else ()))
+    passed_on = {text for call in calls if rest & call for text in call}
+
+    def is_taken(name: str) -> bool:
+        if name.strip("_") in alike or name in in_decorators:
+            return True
+        if name in change.renamed or change.old.parameters[name].kind in ("variadic", "keywords"):
+            return False
+        return bool(rest) and (newly_open or name in passed_on or name in change.new.names)
+
+    return [name for name in names if not is_taken(name)]
 
 
 def _type_parameters(change: Change) -> Iterator[Broken]:
@@ -90,16 +89,15 @@ def _references(change: Change, gone: list[str]) -> Iterator[Broken]:
         return
     file = change.pair.new.file
     kept = {mention.name for mention in mentions(change.old_comment, change.language)}
-    found = [
-        mention
-        for mention in mentions(change.comment, change.language)
-        if mention.name in kept and mention.form != "link" and not mention.qualifier
-    ]
+    found, listed = defaultdict(list), _listed(change)
+    for mention in mentions(change.comment, change.language):
+        if mention.name in kept and mention.form != "link" and not mention.qualifier:
+            found[mention.name].append(mention)
     for name in gone:
         elsewhere = name in file.methods or file.has_field(change.pair.new.definition, name)
-        named = [m for m in found if m.name == name and not (m.tag and m.tag.name == name)]
-        if name in change.renamed and name in _listed(change):
-            named = [mention for mention in found if mention.name == name]
+        named = [m for m in found[name] if not (m.tag and m.tag.name == name)]
+        if name in change.renamed and name in listed:
+            named = found[name]
         elif elsewhere:
             continue
         if named:
@@ -121,7 +119,7 @@ def _examples(change: Change, gone: list[str]) -> Iterator[Broken]:
     """Yield the doctests that call the method with a keyword that it no longer takes."""
     definition = change.pair.new.definition
     called = re.escape(definition.name.rpartition(".")[2])
-    for name in gone if definition.doc and not is_open(change.after) else ():
+    for name in gone if change.has_words(">>>") and not is_open(change.after) else ():
         call = rf"\b{called}\((?:[^()\n]|\([^()\n]*\))*?\b{re.escape(name)}=(?!=)"
         for found in re.findall(rf">>> .*?({call})", definition.doc.raw if definition.doc else ""):
             new, spellings = change.renamed.get(name, ""), (found,)
@@ -147,13 +145,13 @@ def _missing(change: Change) -> Iterator[Broken]:
     covered = {new for old, new in change.renamed.items() if old in listed or old not in ever}
     covered |= listed | _listed_nearby(change)
     tags = change.comment.tagged("param", "keyword")
+    quote = ", ".join(dict.fromkeys(tag.name for tag in tags))
     for parameter in change.added:
         name = parameter.name
         if name in covered or name.startswith("_") or _is_explained(change, name):
             continue
         if parameter.kind in ("variadic", "keywords") and listed - change.new.parameters.keys():
             continue  # it takes those that are listed
-        quote = ", ".join(dict.fromkeys(tag.name for tag in tags))
         reason = f"the new parameter `{name}` is not among them"
         yield Broken("param-missing", name, quote, reason, tags[-1])
 

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from docgen.comments.claims import Broken
 from docgen.stale.body import Body
 from docgen.stale.change import Change
+from docgen.stale.subjects import Subjects
 
 
 class _Step(NamedTuple):
@@ -104,7 +106,11 @@ def _is_taken_elsewhere(change: Change, step: _Step) -> bool:
     texts += [loop.text + " for" for loop in change.after.loops]
     for name in _called(change.new) | inputs:
         texts += [file.source.text.slice(m.start, m.end) for m in file.methods.get(name, ())]
-    for line in file.code.splitlines() if step.meaning != "copies" else ():
-        if not inputs.isdisjoint(re.findall(r"\w+", line)):
-            texts.append(line)
-    return any(re.search(step.signs, text, re.IGNORECASE) for text in texts)
+    return any(re.search(step.signs, text, re.IGNORECASE) for text in texts) or any(
+        _has_sign(file, name, step) for name in (inputs if step.meaning != "copies" else ())
+    )
+
+
+@lru_cache(maxsize=256)
+def _has_sign(file: Subjects, name: str, step: _Step) -> bool:
+    return any(re.search(step.signs, line, re.IGNORECASE) for line in file.lines_with.get(name, ()))

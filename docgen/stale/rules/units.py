@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from docgen.comments.claims import Broken
 from docgen.comments.claims.broken import Sentence
@@ -10,6 +11,7 @@ from docgen.source.variables import amount
 from docgen.stale.body import Body
 from docgen.stale.change import Change
 from docgen.stale.measures import Use, of_parameter, of_result
+from docgen.stale.subjects import Subjects
 
 
 def check(change: Change) -> Iterator[Broken]:
@@ -58,16 +60,17 @@ def _new_unit(change: Change, stated: Unit, old: list[Use], new: list[Use]) -> U
 
     was, now = implied(old), implied(new)
     if was and now:
-        fresh = [unit for unit in now if unit not in was]
+        fresh = [unit for unit in dict.fromkeys(now) if unit not in was]
         lost = stated in was and now.count(stated) < was.count(stated)
         return (
             fresh[0] if lost and fresh and stated.has_sibling(fresh[0].size / stated.size) else None
         )
     before = {use.place: use.factor for use in old}
+    still = {use.place for use in new if use.factor == before.get(use.place)}
     for use in new:
         ratio = use.factor / before.get(use.place, use.factor)
-        still = any(o.place == use.place and o.factor == before.get(use.place) for o in new)
-        if stated.has_sibling(ratio) and not still and not _is_stored_otherwise(change, use.field):
+        rescaled = use.place not in still and stated.has_sibling(ratio)
+        if rescaled and not _is_stored_otherwise(change, use.field):
             return stated.scaled(ratio)
     return None
 
@@ -76,12 +79,17 @@ def _is_stored_otherwise(change: Change, field: str) -> bool:
     """Tell whether the rest of the file changed its use of a field, as when its unit changes."""
     if not field:
         return False
-    lines = []
-    for side in change.pair:
-        text, code = side.file.source.text, side.file.code_behind(side.definition)
-        rest = text.slice(0, code.start) + text.slice(code.end, len(text.data))
-        lines.append({"".join(line.split()) for line in rest.splitlines() if field in line})
-    return lines[0] != lines[1]
+    old, new = change.pair
+    codes = [(side.file.source.text, side.file.code_behind(side.definition)) for side in (old, new)]
+    own = "".join("".join(text.slice(code.start, code.end) for text, code in codes).split())
+    return any(line not in own for line in _edited_uses(old.file, new.file, field))
+
+
+@lru_cache(maxsize=256)
+def _edited_uses(old: Subjects, new: Subjects, field: str) -> set[str]:
+    """Return the lines with a field's name that only one side of an edit has, without blanks."""
+    was, now = ({"".join(n.split()) for n in f.lines_with.get(field, ())} for f in (old, new))
+    return was ^ now
 
 
 def _swapped(change: Change, sentence: Sentence, stated: Unit) -> Unit | None:
