@@ -384,3 +384,9 @@ def test_only_a_plain_sentence_is_taken(answer, sentence):
 
 def test_a_sentence_that_was_cut_off_is_not_taken():
     assert chat.sentence_in("Sort the rows by", is_whole=False) == ""
+
+
+def test_a_sentence_about_the_examples_is_not_taken(server):
+    server.reply = lambda _: completion("Record a duration.")
+    subjects = [subject(CODE), subject("def note(self, duration):\n    self.all += [duration]")]
+    assert list(map(len, Server(Endpoint(server.url), Options()).propose(subjects))) == [0, 1]

@@ -18,6 +18,7 @@ from helpers import EVERYTHING, docstrings, subject
 from safetensors.numpy import load_file
 
 from docgen.ensemble.loading import Options
+from docgen.ensemble.server import chat
 from docgen.ensemble.server.endpoint import Endpoint
 from docgen.ensemble.server.member import Server
 
@@ -32,7 +33,7 @@ def convert(folder, file):
     """Write a SmolLM2 checkpoint in llama.cpp's format."""
     import gguf
 
-    config, tokenizer, chat = (
+    config, tokenizer, extras = (
         json.loads((folder / f"{name}.json").read_bytes())
         for name in ("config", "tokenizer", "tokenizer_config")
     )
@@ -53,7 +54,7 @@ def convert(folder, file):
     writer.add_token_types([3 if n in special else 1 for n in range(len(vocabulary))])
     writer.add_token_merges(tokenizer["model"]["merges"])
     writer.add_eos_token_id(config["eos_token_id"])
-    writer.add_chat_template(chat["chat_template"])
+    writer.add_chat_template(extras["chat_template"])
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     for name, weight in load_file(folder / "model.safetensors").items():
         if count := heads.get(name.split(".")[-2]):  # llama.cpp rotates neighbouring pairs
@@ -108,10 +109,13 @@ def test_it_writes_the_servers_sentence(folder, docgen, url):
     assert row["member"] == "server" and docstrings(folder.read("a.py")) == {"norm": row["summary"]}
 
 
-def test_a_method_beyond_its_context_is_shortened(url):
+def test_a_method_beyond_its_context_is_shortened(url, monkeypatch):
     lines = "".join(f"    total += {n * 7919}\n" for n in range(400))
     long = subject(f"def add_all(total):\n{lines}    return total")
-    assert Server(Endpoint(f"{url}/v1"), Options()).propose([long]) != [[]]
+    answers = []
+    monkeypatch.setattr(chat, "sentence_in", lambda answer, **_: answers.append(answer) or "")
+    Server(Endpoint(f"{url}/v1"), Options()).propose([long])
+    assert len(answers) == 2 and all(answers)
 
 
 def test_a_wrong_key(folder, docgen, url, monkeypatch):

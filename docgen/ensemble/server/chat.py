@@ -6,7 +6,7 @@ The question holds no method's comment, so nothing that docgen writes can change
 import re
 
 from docgen.comments.markup import first_sentence
-from docgen.comments.words import FUNCTION_WORDS
+from docgen.comments.words import FUNCTION_WORDS, stems
 from docgen.ensemble.english.wording import in_mood, mood_of
 from docgen.ensemble.records import Subject
 
@@ -38,6 +38,7 @@ _EXAMPLES = (
         "Add a duration to the total, and keep it as the worst if it is the longest yet.",
     ),
 )
+_EXAMPLES_WORDS = stems("book title duration worst longest")
 _THOUGHTS = re.compile(r".*</think>|<think>.*", re.DOTALL)
 _WRAPPING = re.compile(r"""^(?:```\w*|[\s"'*#/>-]|[\w ]{1,20}:)+|(?:```|[\s"*/])+$""")
 _ABOUT_ITSELF = re.compile(
@@ -64,6 +65,11 @@ def messages(subject: Subject, variant: str, room: int = LONGEST_CODE) -> Messag
 
 def _question(place: str, code: str) -> str:
     return f"In {place}\n```\n{code}\n```"
+
+
+def is_parroted(sentence: str, subject: Subject) -> bool:
+    """Tell whether a sentence speaks of the examples and not of the method, as small models do."""
+    return bool(stems(sentence) & _EXAMPLES_WORDS - stems(f"{subject.name} {subject.code}"))
 
 
 def without_thoughts(answer: str) -> str:

@@ -86,7 +86,8 @@ class Server:
             text, is_whole = self._content(reply)
             if is_whole or chat.without_thoughts(text) or _TOKENS not in request.values():
                 sentence = chat.sentence_in(text, is_whole=is_whole)
-                return "" if self._client.is_key_in(sentence) else sentence
+                is_unfit = self._client.is_key_in(sentence) or chat.is_parroted(sentence, subject)
+                return "" if is_unfit else sentence
             self._tokens = _TOKENS_TO_THINK  # it spent them all on reasoning
 
     def _adapts(self, request: dict[str, Any], refusal: str) -> bool:
