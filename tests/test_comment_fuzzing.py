@@ -150,3 +150,10 @@ def test_a_comment_reads_back_word_for_word(text, style, opens_alone):
     assert neutral(comment.summary, language) == f"{text}."
     assert [(tag.kind, tag.name) for tag in comment.tags] == [tag[:2] for tag in tags]
     assert {re.sub(r"\.$", "", neutral(tag.text, language)) for tag in comment.tags} == {text}
+
+
+def test_a_name_of_two_escapes_reads_back():
+    name = "\N{CJK UNIFIED IDEOGRAPH-20BB7}1"
+    lines = render(Comment("Go.", (Tag("param", name, "it"),)), Layout("javadoc", 50, "latin-1"))
+    assert read("\n".join(lines)).tags[0].name == name
+    assert read("/** @param \\ud842 half */").tags[0].name == "\N{REPLACEMENT CHARACTER}"

@@ -43,5 +43,10 @@ def _tag(lines: list[str], start: int, end: int) -> Tag | None:
         name, words = words[linked].rstrip("" if kind == "see" else ":,.}"), words[linked + 1 :]
     if kind == "param" and name.startswith("<"):
         kind, name = "type_param", name.strip("<>")
-    name = re.sub(r"\\u+([0-9a-fA-F]{4})", lambda escape: chr(int(escape[1], 16)), name)
-    return Tag(kind, name, " ".join(words), lines=numbers)
+    return Tag(kind, _unescaped(name) if "\\" in name else name, " ".join(words), lines=numbers)
+
+
+def _unescaped(name: str) -> str:
+    """Read Unicode escapes as javac does: each is a unit of UTF-16, and two may make a letter."""
+    units = re.sub(r"\\u+([0-9a-fA-F]{4})", lambda escape: chr(int(escape[1], 16)), name)
+    return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -23,7 +23,8 @@ class Entry(NamedTuple):
 
 def entry(finding: Finding) -> Entry:
     """Return what identifies a finding."""
-    return Entry(finding.path, finding.name, finding.rule, finding.claim.subject)
+    path = finding.path.replace("\\", "/")  # as `load` reads it
+    return Entry(path, finding.name, finding.rule, finding.claim.subject)
 
 
 def load(file: Path) -> list[Entry]:
@@ -32,12 +33,13 @@ def load(file: Path) -> list[Entry]:
         return []
     try:
         document = json.loads(file.read_bytes())
-        if document["version"] != VERSION:
+        if str(document["version"]) != str(VERSION):
             raise DocgenError(
                 f"{file}: this docgen reads baselines of version {VERSION}, not "
                 f"{document['version']!r}. Upgrade docgen"
             )
-        return [Entry(*(str(row[key]) for key in Entry._fields)) for row in document["findings"]]
+        rows = (Entry(*(str(row[key]) for key in Entry._fields)) for row in document["findings"])
+        return [row._replace(path=row.path.replace("\\", "/")) for row in rows]
     except (ValueError, LookupError, TypeError, RecursionError) as error:
         cause = f"it lacks the key {error}" if isinstance(error, KeyError) else error
         raise DocgenError(
