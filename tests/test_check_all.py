@@ -62,3 +62,12 @@ def test_java(claim, code, rule):
 )
 def test_python(header, claim, body, rule):
     assert rules("a.py", PYTHON.format(header, claim, body)) == ([rule] if rule else [])
+
+
+def test_a_link_is_looked_up_in_its_own_class_and_not_in_a_namesake(folder, docgen):
+    builder = "class Builder { /** See {@link #%s}. */ void go() {} void %s() {} }"
+    classes = ("Box", "seal", "seal"), ("Bag", "seal", "tie")
+    members = "".join(f"class {name} {{ {builder % tuple(rest)} }}\n" for name, *rest in classes)
+    folder.write("A.java", f"class A {{\n{members}}}")
+    found = docgen("check", "--all", "--format", "json").json["findings"]
+    assert [row["name"] for row in found] == ["A.Bag.Builder.go"]

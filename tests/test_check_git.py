@@ -206,3 +206,12 @@ def test_no_library_for_models_or_the_network_is_loaded(project):
     assert "param-unknown" in loaded
     heavy = "numpy torch onnxruntime tokenizers huggingface_hub libcst rich socket docgen.ensemble"
     assert set(heavy.split()).isdisjoint(loaded.split())
+
+
+def test_a_pattern_in_a_string_hides_no_definition(repo, docgen):
+    repo.write("Old.java", "class Old { void flushAll() {} }")
+    repo.write("User.java", "class User { /** Call flushAll first. */ void go() {} }")
+    repo.write("Web.java", 'class Web { String p = "/api/**"; void flushAll() {} /* End. */ }')
+    repo.commit()
+    repo.write("Old.java", "class Old { }")
+    assert docgen("check", "--since", "HEAD").out == ""

@@ -52,6 +52,7 @@ REFUSED = {
     "additions.py": (lambda: python(additions(MANY)), "line 2 is nested too deeply"),
     "newer.py": (lambda: python(additions(MANY), "type A = int\n"), "line 3 is nested too deeply"),
     "unclosed.py": (lambda: python("(" * MANY), "cannot parse line 2"),
+    "quotes.py": (lambda: "x = (\n" + "\\'''a\n" * MANY, "cannot parse line"),
     "Brackets.java": (lambda: java(brackets(MANY)), "line 2 is nested too deeply"),
     "Additions.java": (lambda: java(additions(MANY)), "line 2 is nested too deeply"),
     "Unclosed.java": (lambda: "class A { " + "/* " * 8 * MANY, "cannot parse line 1"),
@@ -116,7 +117,7 @@ def test_a_syntax_error_is_named_and_not_the_newer_syntax_above_it():
 
 
 def test_a_large_file_is_not_given_to_libcst(monkeypatch):
-    monkeypatch.setattr(parsing, "_LARGEST_FOR_LIBCST", 10)
+    monkeypatch.setattr(parsing, "_LARGEST_DOUBTED", 10)
     with pytest.raises(FileProblem, match=r"line 1: .*use a newer Python"):
         parse("a.py", b"print 'two thousand'\n").validate()
 

@@ -7,19 +7,30 @@ from docgen.comments.read import read
 from docgen.coverage.records import Completeness, Tally
 from docgen.source.facts import Facts
 from docgen.source.languages import SourceFile
-from docgen.source.records import Method
+from docgen.source.records import Doc, Method
 
 _SAYS_THE_RESULT = re.compile(r"\b(return|yield)s?\b", re.IGNORECASE)
 _NO_RESULT = re.compile(r"void|['\"]?(\w+\.)?(None|NoReturn|Never)['\"]?")
 _NOT_FOR_CALLERS = ("NotImplementedError", "AssertionError", "StopIteration", "StopAsyncIteration")
 
 
-def judge(source: SourceFile, method: Method) -> tuple[Completeness, list[str]]:
-    """Count what a documented method's comment describes, and list what it leaves out."""
+def judged(source: SourceFile) -> dict[int, tuple[Completeness, list[str]]]:
+    """Count what each method's comment describes, and list what it leaves out, by its start."""
+    classes = {found.name: found.doc for found in source.outline.classes if found.doc}
+    return {
+        m.start: _judge(source, m, classes.get(m.owner)) for m in source.outline.methods if m.doc
+    }
+
+
+def _judge(
+    source: SourceFile, method: Method, of_class: Doc | None
+) -> tuple[Completeness, list[str]]:
     if not method.doc or method.exempt or "{@inheritDoc" in method.doc.raw:
         return Completeness(), []  # the rest is inherited, or it is help text and no reference
     comment, facts = read(method.doc.raw), source.facts(method)
-    described = _described_names(comment) | _named_by_the_class(source, method)
+    described = _described_names(comment)
+    if of_class and method.kind == "constructor":
+        described |= _described_names(read(of_class.raw))
     names = [p.name for p in facts.parameters if p.name[0] != "_" and p.kind != "keywords"]
     exceptions = _exceptions(facts)
     checks = (
@@ -38,13 +49,6 @@ def _described_names(comment: Comment) -> set[str]:
     tagged = {tag.name for tag in comment.tagged("param", "keyword") if tag.text}
     in_prose = re.findall(r"[`*](\w+)[`*]", comment.prose) if comment.style != "javadoc" else []
     return tagged.union(in_prose)
-
-
-def _named_by_the_class(source: SourceFile, method: Method) -> set[str]:
-    if method.kind != "constructor":
-        return set()
-    docs = [c.doc for c in source.outline.classes if c.doc and c.name == method.owner]
-    return {name for doc in docs for name in _described_names(read(doc.raw))}
 
 
 def _has_result(method: Method, facts: Facts) -> bool:

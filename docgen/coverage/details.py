@@ -32,9 +32,9 @@ def details(
         return None
     found = Details(_changed(source, wanted[outline.path]) if request.since else None, {}, [], {})
     if request.completeness:
-        from docgen.coverage.completeness import judge
+        from docgen.coverage.completeness import judged
 
-        found.completeness.update((m.start, judge(source, m)) for m in outline.methods if m.doc)
+        found.completeness.update(judged(source))
     if request.wrong:
         from docgen.stale.audit import wrong_today
 

@@ -61,8 +61,11 @@ class Text:
 
     def newline_at(self, offset: int) -> str:
         """Return the line end in use at `offset`."""
-        found = _LINE_END.search(self.data, offset) or _LINE_END.search(self.data)
-        return found[0].decode() if found else "\n"
+        for line in (self.line_of(offset), 1) if self.data else ():
+            start, end = self.line_span(line)
+            if found := _LINE_END.search(self.data, max(start, end - 2), end):
+                return found[0].decode()
+        return "\n"
 
     def slice(self, start: int, end: int) -> str:
         """Return the text between two offsets."""

@@ -40,6 +40,8 @@ def load(file: Path) -> list[Entry]:
             )
         rows = (Entry(*(str(row[key]) for key in Entry._fields)) for row in document["findings"])
         return [row._replace(path=row.path.replace("\\", "/")) for row in rows]
+    except OSError as error:
+        raise DocgenError(f"{file}: cannot read the baseline: {error.strerror}") from error
     except (ValueError, LookupError, TypeError, RecursionError) as error:
         cause = f"it lacks the key {error}" if isinstance(error, KeyError) else error
         raise DocgenError(

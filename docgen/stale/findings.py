@@ -84,6 +84,8 @@ def word_pattern(word: str) -> re.Pattern[str]:
 def _line_within(lines: list[str], claim: Broken) -> int:
     """Return the line that holds the wrong word, and shares the most with the quote."""
     numbers = claim.tag.lines if claim.tag and claim.tag.lines else range(len(lines))
+    if len(numbers) == 1:
+        return numbers[0]
     holding = [n for n in numbers if claim.old and word_pattern(claim.old).search(lines[n])]
     if claim.tag and len(holding) < 2:
         return (holding or numbers)[0]

@@ -16,6 +16,8 @@ from docgen.stale.removals import Removal
 from docgen.stale.subjects import Definition, Subjects
 
 _COMMENTS = re.compile(rb"/\*\*.*?\*/|\"{3}.*?\"{3}|'{3}.*?'{3}", re.DOTALL)
+# Only what is surely a comment: a string such as "/api/**" must hide no code.
+_OPENING_A_LINE = re.compile(rb"(?m)^[ \t]*(?:%b)" % _COMMENTS.pattern, re.DOTALL)
 _MARKED = re.compile(rb"(?:[#.`{~<>\[]|@[a-z]+\s+)([\w\x80-\xff]+)|\b(\w+)(?=[(#]|\.\w)")
 _WORD = re.compile(r"[\w$]+")
 _OWN = ("#", "self", "cls", "this")
@@ -203,4 +205,4 @@ def _is_defined(name: str, language: str, project: Project) -> bool:
 
 @lru_cache(maxsize=64)
 def _outside_comments(raw: bytes) -> frozenset[str]:
-    return frozenset(_WORD.findall(_COMMENTS.sub(b"", raw).decode(errors="replace")))
+    return frozenset(_WORD.findall(_OPENING_A_LINE.sub(b"", raw).decode(errors="replace")))

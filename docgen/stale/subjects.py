@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import accumulate
 from typing import TypeVar
 
 from docgen.comments.model import Comment
@@ -103,7 +104,12 @@ class Subjects:
     def enclosing(self, definition: Definition | None) -> list[Class]:
         """Return the classes whose members a definition's comment can name, the nearest first."""
         names = definition.name.split(".") if definition else []
-        return [self.classes[name] for name in reversed(names) if name in self.classes]
+        scopes = reversed([*accumulate(names, "{}.{}".format)])
+        return [self._classes[scope][-1] for scope in scopes if scope in self._classes]
+
+    @cached_property
+    def _classes(self) -> dict[str, list[Class]]:
+        return _grouped((found.name, found) for found in self.outline.classes)
 
     def has_field(self, definition: Definition, name: str) -> bool:
         """Tell whether a name is defined by a class around a definition, or by the module."""

@@ -20,6 +20,7 @@ _LITERAL_OR_COMMENT = re.compile(
 )
 # javac reads Unicode escapes first, even in comments: these would end one, or are malformed.
 _UNSAFE_ESCAPE = re.compile(rb"(?<!\\)(?:\\\\)*\\u++(?:002[aAfF]|(?![0-9a-fA-F]{4}))")
+_VISIBLE = re.compile(rb"\S")
 
 
 class File:
@@ -60,7 +61,7 @@ class File:
         text, start = self.text, definition.start
         newline, indent = text.newline_at(start), self.comment_indent(definition)
         comment = (newline + indent).join(lines)
-        shares_its_line = text.data[text.line_span(text.line_of(start))[0] : start].strip()
+        shares_its_line = _VISIBLE.search(text.data, text.line_span(text.line_of(start))[0], start)
         return Edit(start, start, comment + (" " if shares_its_line else newline + indent))
 
     def rewritten(self, edits: Sequence[Edit]) -> bytes:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import ast
 
 _PARSER = Parser(Language(tree_sitter_python.language()))
-_LARGEST_FOR_LIBCST = 2**20  # it takes up to 700 bytes of memory for each
+_LARGEST_DOUBTED = 2**20  # bytes; a second opinion takes hundreds of times that in memory
 _LONGEST_RUN = 100  # of comment lines
 # In a string, such lines are joined too: that changes no node, and text is read from the file.
 _COMMENT_RUN = re.compile(rb"#[^\n]*+(?:\n\s*+#[^\n]*+)*")
@@ -27,7 +27,9 @@ _LEXEME = re.compile(
        | (?P<layout>\#[^\n]*|\\?\r?\n)
        | (?P<generic>\b(?:def|class|type)[ \t]+[\w\x80-\xff]+[ \t]*\[)
        | (?P<star>(?:\b(?:return|yield|in)|(?<=[=,\[]))[ \t]*\*(?=[(\[{"']))
-       | (?P<open>[(\[{]) | (?P<close>[)\]}]) | (?P<comma>,) | (?P<equals>=)""",
+       | (?P<open>[(\[{]) | (?P<close>[)\]}]) | (?P<comma>,) | (?P<equals>=)
+       | \\["']  # opens no string, whose end would be sought again from each such quote
+    """,
     re.VERBOSE | re.DOTALL,
 )
 
@@ -72,7 +74,7 @@ def validate(text: Text) -> "ast.Module | None":
         return _interpreted(text)
     except SyntaxError as error:
         cause = f"cannot parse line {error.lineno}: {error.msg}"
-        if len(text.data) > _LARGEST_FOR_LIBCST:
+        if len(text.data) > _LARGEST_DOUBTED:
             raise FileProblem(f"{cause}; if that is newer syntax, use a newer Python") from error
         if "too many" in error.msg or not _libcst_accepts(text.data.decode()):
             raise FileProblem(cause) from error
@@ -93,6 +95,8 @@ def _interpreted(text: Text) -> "ast.Module":
 
 def _refusal(text: Text, line: int) -> FileProblem:
     """Say why tree-sitter stopped at a line, best in the interpreter's words."""
+    if len(text.data) > _LARGEST_DOUBTED:
+        return FileProblem(f"cannot parse line {line} as Python")
     try:
         _interpreted(text)
     except SyntaxError as error:

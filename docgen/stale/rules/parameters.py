@@ -167,5 +167,5 @@ def _listed_nearby(change: Change) -> set[str]:
     file, definition = change.pair.new.file, change.pair.new.definition
     other = file.code_behind(definition)
     if isinstance(definition, Method) and definition.simple_name == "__init__":
-        other = file.classes.get(definition.owner.rpartition(".")[2], definition)
+        other = next(iter(file.enclosing(definition)), definition)
     return {tag.name for tag in comment_of(other).tagged("param", "keyword")}
