@@ -23,7 +23,6 @@ from docgen.workspace import files
 from docgen.workspace.kinds import is_test
 from docgen.workspace.walk import Workspace
 
-_WAVE = 1000  # files surveyed between two reports of progress
 _NEEDS_A_PERSON = (MISPLACED_DOC, EMPTY_DOC)
 # A new comment would double or displace what a person wrote, so not even PATH:LINE adds one.
 _IN_THE_WAY = (*_NEEDS_A_PERSON, LINE_DOC)
@@ -95,15 +94,16 @@ def _survey(
     tests -= request.lines.keys()
     report.left_alone += [Skipped(path, 1, "", "test file") for path in tests & asked]
     paths, thrift = sorted(known - tests), Thrift()
-    for done in range(0, len(paths), _WAVE):
-        progress("Reading files", done, len(paths))
-        for result in survey(workspace.root, paths[done : done + _WAVE], partial(_extract, asked)):
-            if not isinstance(result, Problem):
-                outline, (examples, tally, content) = result
-                extract = _Extract(thrift.examples(examples), thrift.tally(tally), content)
-                yield Surveyed(thrift.outline(outline), extract)
-            elif result.path in asked:
-                report.problems.append(result)
+    progress("Reading files", 0, len(paths))
+    for done, result in enumerate(survey(workspace.root, paths, partial(_extract, asked)), 1):
+        if not isinstance(result, Problem):
+            outline, (examples, tally, content) = result
+            extract = _Extract(thrift.examples(examples), thrift.tally(tally), content)
+            yield Surveyed(thrift.outline(outline), extract)
+        elif result.path in asked:
+            report.problems.append(result)
+        if not done % 100:
+            progress("Reading files", done, len(paths))
 
 
 def _extract(asked: frozenset[str], source: SourceFile) -> _Extract:

@@ -24,6 +24,8 @@ from docgen.workspace.walk import Workspace
 # Files drafted between two rounds of saving. Few enough that where processes cannot fork, and the
 # whole plan would have to be sent to each, `map_files` starts none.
 _WAVE = 240
+# Each process of a wave copies a part of the plan, so a large plan gets shorter waves, with fewer.
+_LARGE_PLAN, _SHORT_WAVE = 40_000, 160
 # An engine that wants this many tasks at once would wait for Python, if the run has as many.
 WORTH_A_CREW = 1000
 _LARGEST_CREW = 16
@@ -95,9 +97,9 @@ class Run(NamedTuple):
         return bool(self.options.ray) or self._appetite() >= WORTH_A_CREW
 
     def _in_waves(self, drafter: Drafter, advance: _Advance) -> None:
-        jobs = drafter.plan.jobs
-        for start in range(0, len(jobs), _WAVE):
-            for outcome in map_files(drafter.outcome, jobs[start : start + _WAVE]):
+        jobs, wave = drafter.plan.jobs, _WAVE if drafter.plan.size < _LARGE_PLAN else _SHORT_WAVE
+        for start in range(0, len(jobs), wave):
+            for outcome in map_files(drafter.outcome, jobs[start : start + wave]):
                 self.deliver(outcome)
                 advance(outcome.size)
 
