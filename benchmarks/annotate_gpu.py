@@ -97,12 +97,20 @@ def trained(source: store.ModelSource, device: torch.device):
 
     folder = store.checkpoint(source, silent)
     tokens = tokens_of(Vocabulary(folder), judges=True)
-    model = AutoModelForCausalLM.from_pretrained(folder, dtype=torch.bfloat16).to(device)
+    model = merged(source, device)  # first, since the engine takes a share of what is free
+    return TorchEngine(folder, source.adapter, tokens, device), model, sorted(tokens.ends)
+
+
+def merged(source: store.ModelSource, device: torch.device):
+    """Return transformers' model in bfloat16, with the adapter merged."""
+    model = AutoModelForCausalLM.from_pretrained(
+        store.checkpoint(source, silent), dtype=torch.bfloat16, use_kernels=False
+    ).to(device)
     deltas = adapters.read(source.adapter).deltas if source.adapter else {}
     for module, (up, down) in deltas.items():
         weight = model.get_submodule(module).weight.data
         weight += torch.tensor(up, device=device) @ torch.tensor(down, device=device)
-    return TorchEngine(folder, source.adapter, tokens, device), model, sorted(tokens.ends)
+    return model
 
 
 def timed(work, *arguments) -> float:

@@ -1,9 +1,9 @@
-"""`annotate` with `standard`, beside transformers on the same model, adapter and prompts.
+"""`annotate` on the CPU, beside transformers on the same model, adapter and prompts.
 
-    python benchmarks/annotate_standard.py PROJECT [METHODS]
+    python benchmarks/annotate_standard.py PROJECT [METHODS [ENSEMBLE]]
 
 Needs the `torch` extra. docgen is timed as a whole process: start-up, the survey of the project,
-two sentences for each method, the verifier and the proof. transformers is timed on `generate`
+every candidate for each method, the verifier and the proof. transformers is timed on `generate`
 alone, for the detailed sentence only.
 """
 
@@ -21,21 +21,19 @@ from docgen.annotate.plan import Request, make_plan
 from docgen.annotate.report import Report
 from docgen.annotate.subjects import subjects_of
 from docgen.ensemble import presets
-from docgen.ensemble.lm import prompt, store
-from docgen.ensemble.lm.member import LONGEST_SENTENCE
+from docgen.ensemble.lm import store
+from docgen.ensemble.lm.prompt import cue_ids, prompt_ids
+from docgen.ensemble.lm.tasks import LONGEST_SENTENCE, Fork, Task
 from docgen.ensemble.lm.vocabulary import Vocabulary
+from docgen.ensemble.loading import silent
 from docgen.source.languages import parse
 from docgen.workspace.walk import Workspace
-
-SOURCE = presets.load("standard", Path()).members[-1]
 
 
 def draw(project: Path, count: int):
     """Return random targets of a project: their PATH:LINE, and their subjects."""
     workspace = Workspace([str(project)])
-    plan = make_plan(
-        workspace, Request({}, frozenset(workspace.selected)), Report(), lambda *_: None
-    )
+    plan = make_plan(workspace, Request({}, frozenset(workspace.selected)), Report(), silent)
     targets = [(job.outline.path, target) for job in plan.jobs for target in job.targets]
     for path, target in random.Random(0).sample(targets, count):
         source = parse(path, (workspace.root / path).read_bytes())
@@ -45,10 +43,13 @@ def draw(project: Path, count: int):
         )
 
 
-def time_docgen(places: list[str]) -> tuple[float, int]:
+def time_docgen(places: list[str], ensemble: str) -> tuple[float, int]:
     """Return the seconds, and the peak memory in MB."""
-    subprocess.run([DOCGEN, "model", "download"], check=True, capture_output=True)
-    command = [DOCGEN, "annotate", "--diff", "--no-cache", "--format=json", "-q", *places]
+    subprocess.run(
+        [DOCGEN, "model", "download", "--ensemble", ensemble], check=True, capture_output=True
+    )
+    command = [DOCGEN, "annotate", "--diff", "--no-cache", "--format=json", "-q", "--device=cpu"]
+    command += ["--ensemble", ensemble, *places]
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         report = json.loads(process.stdout.read())
@@ -57,41 +58,35 @@ def time_docgen(places: list[str]) -> tuple[float, int]:
     return time.perf_counter() - start, usage.ru_maxrss >> 10
 
 
-def time_transformers(subjects, batch_sizes: list[int]) -> list[float]:
+def time_transformers(source: store.ModelSource, subjects, batch_sizes: list[int]) -> list[float]:
     """Return the seconds that greedy `generate` takes at each batch size."""
     import torch
-    from safetensors.torch import load_file
-    from transformers import AutoModelForCausalLM
+    from annotate_gpu import generate, merged, timed
 
-    folder = store.checkpoint(SOURCE, lambda *_: None)
-    model, vocabulary = AutoModelForCausalLM.from_pretrained(folder), Vocabulary(folder)
-    lora = load_file(SOURCE.adapter)
-    for name, weight in model.named_parameters():
-        if (down := lora.get(name.replace(".weight", ".lora_A.weight"))) is not None:
-            weight.data += lora[name.replace(".weight", ".lora_B.weight")].float() @ down.float()
-    cue = vocabulary.encode(prompt.CUES["detailed"])
-    prompts = sorted((prompt.prompt_ids(s, vocabulary) + cue for s in subjects), key=len)
-    options = {"max_new_tokens": LONGEST_SENTENCE, "eos_token_id": vocabulary.encode(prompt.END)}
-    seconds = []
-    for size in batch_sizes:
-        start = time.perf_counter()
-        for first in range(0, len(prompts), size):
-            batch = prompts[first : first + size]
-            ids = torch.tensor([[-1] * (len(batch[-1]) - len(p)) + p for p in batch])
-            model.generate(
-                ids.clamp(min=0), attention_mask=(ids >= 0).long(), do_sample=False, **options
-            )
-        seconds.append(time.perf_counter() - start)
-    return seconds
+    model, vocabulary = (
+        merged(source, torch.device("cpu")),
+        Vocabulary(store.checkpoint(source, silent)),
+    )
+    tasks = [
+        Task(tuple(prompt_ids(s, vocabulary)), (Fork(cue_ids("detailed", s, vocabulary)),))
+        for s in subjects
+    ]
+    ends = sorted(vocabulary.line_ends())
+    settings = {"max_new_tokens": LONGEST_SENTENCE, "eos_token_id": ends, "do_sample": False}
+    return [timed(generate, model, tasks, size, settings) for size in batch_sizes]
+
+
+def main(project: str, methods: str = "120", ensemble: str = "standard") -> None:
+    """Run the benchmark."""
+    count, (source,) = int(methods), presets.load(ensemble, Path()).language_models
+    places, subjects = zip(*draw(Path(project), count), strict=True)
+    ours, megabytes = time_docgen(list(places), ensemble)
+    print(machine())
+    print(f"docgen: {count / ours:.2f} methods a second, {megabytes} MB")
+    theirs = time_transformers(source, subjects, [1, 16])
+    for name, seconds in zip(("loop", "batches of 16"), theirs, strict=True):
+        print(f"transformers, {name}: {count / seconds:.2f}; ratio {seconds / ours:.1f}")
 
 
 if __name__ == "__main__":
-    count = int(sys.argv[2]) if sys.argv[2:] else 120
-    places, subjects = zip(*draw(Path(sys.argv[1]), count), strict=True)
-    ours, megabytes = time_docgen(list(places))
-    print(machine())
-    print(f"docgen: {count / ours:.2f} methods a second, {megabytes} MB")
-    for name, seconds in zip(
-        ("loop", "batches of 16"), time_transformers(subjects, [1, 16]), strict=True
-    ):
-        print(f"transformers, {name}: {count / seconds:.2f}; ratio {seconds / ours:.1f}")
+    main(*sys.argv[1:])
