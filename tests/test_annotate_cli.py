@@ -122,7 +122,7 @@ def test_the_memory_comes_from_the_whole_root(repo, docgen):
         ("bad.py", b"def f(x):\n    a = 1\n      return a\n", "cannot parse line 3"),
         ("bad.py", b"def f():\n    pass\n\nx = '\xe9'\n", "cannot decode line 4"),
         ("bad.py", ONE.encode("utf-16"), "UTF-16"),
-        ("bad.py", b"x = " + b"(" * 50_000 + b")" * 50_000, "cannot parse"),
+        ("bad.py", b"x = " + b"(" * 50_000 + b")" * 50_000, "nested too deeply"),
         ("bad.py", ONE.encode() + b"#" * files.SIZE_LIMIT, "size limit"),
         ("Bad.java", b"class Bad {\n  void f( { }\n}\n", "cannot parse line 2"),
     ],

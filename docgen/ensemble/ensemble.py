@@ -12,6 +12,9 @@ from docgen.ensemble.records import Candidate, Member, Reviewer, Subject
 from docgen.ensemble.verifier import Verdict, Verifier
 from docgen.ensemble.vetoes import stands
 
+_SURE = 0.95
+_ACCESSORS = ("getter", "setter")  # variants whose body only reads or stores a field
+
 
 class Ensemble:
     """A preset's members, loaded."""
@@ -23,20 +26,44 @@ class Ensemble:
 
     def candidates(self, subjects: Sequence[Subject]) -> list[list[Candidate]]:
         """Gather every member's proposals for each subject, but those that the facts contradict."""
-        gathered: list[list[Candidate]] = [[] for _ in subjects]
-        for member in sorted(self.members, key=lambda member: isinstance(member, Reviewer)):
-            if isinstance(member, Reviewer):
-                gathered = member.review(subjects, gathered)
-            else:
-                gathered = [a + b for a, b in zip(gathered, member.propose(subjects), strict=True)]
-        return [
-            [candidate for candidate in candidates if stands(candidate, subject)]
-            for subject, candidates in zip(subjects, gathered, strict=True)
-        ]
+        cheap = [member for member in self.members if isinstance(member, Grammar | Recall)]
+        costly = [member for member in self.members if member not in cheap]
+        gathered = _extended(cheap, subjects, [[] for _ in subjects])
+        if costly:
+            unsure = [n for n, s in enumerate(subjects) if not self._is_settled(s, gathered[n])]
+            more = _extended(costly, [subjects[n] for n in unsure], [gathered[n] for n in unsure])
+            for number, candidates in zip(unsure, more, strict=True):
+                gathered[number] = candidates
+        return gathered
+
+    def _is_settled(self, subject: Subject, cheap: list[Candidate]) -> bool:
+        """Tell whether the grammar is sure of all that there is to say, so that no model runs."""
+        if subject.facts.statements > 1:
+            return False
+        verdicts = self._verifier.judge(subject, [c for c in cheap if not c.is_borrowed])
+        return any(
+            v.confidence >= _SURE and (v.candidate.variant in _ACCESSORS or v.informative >= _SURE)
+            for v in verdicts
+        )
 
     def verdicts(self, subjects: Sequence[Subject]) -> list[list[Verdict]]:
         """Return each subject's candidates, the one most worth writing first."""
         return list(map(self._verifier.judge, subjects, self.candidates(subjects)))
+
+
+def _extended(
+    members: Sequence[Member], subjects: Sequence[Subject], gathered: list[list[Candidate]]
+) -> list[list[Candidate]]:
+    """Add the members' candidates. Those that judge come last, so as to see all the others'."""
+    for member in sorted(members, key=lambda member: isinstance(member, Reviewer)):
+        if isinstance(member, Reviewer):
+            gathered = member.review(subjects, gathered)
+        else:
+            gathered = [a + b for a, b in zip(gathered, member.propose(subjects), strict=True)]
+    return [
+        [candidate for candidate in candidates if stands(candidate, subject)]
+        for subject, candidates in zip(subjects, gathered, strict=True)
+    ]
 
 
 def load_member(entry: str | store.ModelSource | TorchMember, options: Options) -> Member:

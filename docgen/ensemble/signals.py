@@ -53,11 +53,11 @@ class Evidence:
         context = self._context | self._nearby if candidate.is_borrowed else self._context
         shared = self._shape | self._grounding(text, context) | self._claims(text) | _form(text)
         shared |= self._agreement(candidate)
-        own = {**shared, **candidate.signals, candidate.variant: 1.0}
-        named = shared | {f"{candidate.member}: {name}": value for name, value in own.items()}
-        if candidate.member not in _OWN_MEMBERS:  # whichever it is, it has to earn its trust
-            named |= {f"other member: {name}": value for name, value in own.items()}
-            named["other member"] = 1
+        # Any model may stand behind another member, so its name and variant earn it no trust.
+        member = _kind(candidate)
+        variant = candidate.variant if member == candidate.member else "any"
+        own = {**shared, **candidate.signals, variant: 1.0}
+        named = shared | {f"{member}: {name}": value for name, value in own.items()}
         named |= self._judgement(candidate)
         return {name: float(value) for name, value in named.items() if value}
 
@@ -140,7 +140,7 @@ class Evidence:
         verb = stem(candidate.text.partition(" ")[0])
         found: dict[str, float] = {}
         for other, theirs in self._visible(candidate):
-            source = other.variant if other.member == "model" else other.member
+            source = other.variant if other.member == "model" else _kind(other)
             found[f"{source} is there"] = 1
             found[f"words shared with {source}"] = overlap(words, theirs)
             found[f"said by {source} too"] = len(words & theirs) / (len(words) or 1)
@@ -148,6 +148,10 @@ class Evidence:
             if other.member == "model":
                 found[f"{source}'s log-probability"] = other.signals["mean log-probability"]
         return found
+
+
+def _kind(candidate: Candidate) -> str:
+    return candidate.member if candidate.member in _OWN_MEMBERS else "other"
 
 
 def chance_of(log_odds: float) -> float:
