@@ -97,6 +97,14 @@ PYTHON: dict[str, Callable[[int], str]] = {
     ),
     "lost raises": lambda n: function(rows(n // 2, "    if a == %: ?raise\n")),
     "lost nulls": lambda n: function(rows(n // 2, "    if a == %: return ?None\n")),
+    "checks": lambda n: (
+        "class A:\n  def check(self, a):\n"
+        + rows(n // 3, "    if self.v% > @@: raise Error%(a)\n    self.w% = a.f()\n")
+    ),
+    "answers": lambda n: (
+        "def is_ready(a):\n"
+        + rows(n // 2, "    if a.v% > @@: return True\n    if a.w%: raise KeyError(a)\n")
+    ),
     "extremes": lambda n: function(rows(n // 2, "    if a.v% <? best: best = a.v%\n")),
     "null tests": lambda n: function(rows(n // 2, "    if a.v%_@@ is None: return None\n")),
     "elif": lambda n: function("    if a: pass\n" + rows(n // 2, "    elif a > @@%: return %\n")),

@@ -48,13 +48,13 @@ def brackets(count):
 
 REFUSED = {
     "large.py": (lambda: f"# {'x' * 97}\n" * 600_000, "over the size limit of 4 MB"),
-    "brackets.py": (lambda: python(brackets(MANY)), "line 2 is nested too deeply"),
-    "additions.py": (lambda: python(additions(MANY)), "line 2 is nested too deeply"),
-    "newer.py": (lambda: python(additions(MANY), "type A = int\n"), "line 3 is nested too deeply"),
+    "brackets.py": (lambda: python(brackets(MANY)), "cannot parse line 2: nested"),
+    "additions.py": (lambda: python(additions(MANY)), "cannot parse line 2: nested"),
+    "newer.py": (lambda: python(additions(MANY), "type A = int\n"), "cannot parse line 3: nested"),
     "unclosed.py": (lambda: python("(" * MANY), "cannot parse line 2"),
     "quotes.py": (lambda: "x = (\n" + "\\'''a\n" * MANY, "cannot parse line"),
-    "Brackets.java": (lambda: java(brackets(MANY)), "line 2 is nested too deeply"),
-    "Additions.java": (lambda: java(additions(MANY)), "line 2 is nested too deeply"),
+    "Brackets.java": (lambda: java(brackets(MANY)), "cannot parse line 2: nested"),
+    "Additions.java": (lambda: java(additions(MANY)), "cannot parse line 2: nested"),
     "Unclosed.java": (lambda: "class A { " + "/* " * 8 * MANY, "cannot parse line 1"),
 }
 

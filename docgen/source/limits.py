@@ -17,8 +17,8 @@ def check_depth(root: Node, text: Text, limit: int) -> None:
         node, depth = pending.pop()
         if depth == limit:
             raise FileProblem(
-                f"line {text.line_of(node.start_byte)} is nested too deeply, over the limit of "
-                f"{limit:,} brackets, blocks or chained operators; exclude or split it"
+                f"cannot parse line {text.line_of(node.start_byte)}: nested too deeply, over the "
+                f"limit of {limit:,} brackets, blocks or chained operators; exclude or split it"
             )
         room = limit - depth
         pending += [(c, depth + 1) for c in node.named_children if c.descendant_count >= room]
