@@ -68,8 +68,9 @@ def _with_lora(base: Path, start: adapters.Adapter | None) -> Any:
     rank = len(next(iter(start.deltas.values()))[1]) if start else _RANK
     targets = list(start.deltas) if start else _PROJECTIONS
     model = get_peft_model(model, LoraConfig(r=rank, lora_alpha=rank, target_modules=targets))
-    for name, layer in _layers(model).items() if start else ():
-        for part, values in zip((layer.lora_B, layer.lora_A), start.deltas[name], strict=True):
+    layers = _layers(model)
+    for name, delta in start.deltas.items() if start else ():
+        for part, values in zip((layers[name].lora_B, layers[name].lora_A), delta, strict=True):
             part["default"].weight.data.copy_(torch.from_numpy(values))
     return model
 

@@ -35,7 +35,7 @@ def loss_of(model: Any, marks: Sequence[int], batch: Sequence[Packed]) -> torch.
         input_ids=ids, position_ids=positions, attention_mask=visible, use_cache=False
     ).last_hidden_state.flatten(0, 1)  # [places, width]
     head = model.get_output_embeddings()
-    loss = 0 * hidden[0, 0].float()
+    loss: torch.Tensor = 0 * hidden[0, 0].float()
     if layout.scored:
         places, targets, sentences, imitated = scored.unbind(-1)
         costs = functional.cross_entropy(head(hidden[places]).float(), targets, reduction="none")

@@ -6,10 +6,10 @@ import json
 import logging
 import os
 import shutil
-import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from docgen import leftovers
 from docgen.ensemble.loading import Progress
 from docgen.errors import DocgenError
 from docgen.resources import cache_dir
@@ -66,8 +66,7 @@ def prepared(source: ModelSource, progress: Progress) -> Path:
         shutil.rmtree(folder, ignore_errors=True)
         origin = checkpoint(source, progress)
         progress("Preparing the model (once)", 0, None)
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".building-", dir=folder.parent) as scratch:
+        with leftovers.scratch_folder(folder.parent) as scratch:
             built = Path(scratch, "model")
             built.mkdir()
             graph.build(origin, source.adapter, built)
