@@ -129,7 +129,17 @@ def load(start: Path, root: Path) -> Settings:
             return _confined(found, root)
         if folder == root:
             break
+    _refuse_other_spellings(root)
     return Settings()
+
+
+def _refuse_other_spellings(root: Path) -> None:
+    """Windows would read a `Docgen.toml`, so no other system may pass it over in silence."""
+    for name in os.listdir(root) if os.access(root, os.R_OK) else ():
+        if name.lower() not in FILES or name in FILES or not (file := root / name).is_file():
+            continue
+        if name.lower() == "docgen.toml" or b"docgen]" in file.read_bytes().lower():
+            raise DocgenError(f"{file}: rename it to {name.lower()}, or it is not read")
 
 
 def _confined(found: Settings, root: Path) -> Settings:

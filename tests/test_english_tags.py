@@ -276,3 +276,17 @@ def test_one_tag_for_an_exception_however_it_is_spelled():
     assert [tag[1:3] for tag in raise_tags(subject(code))] == [
         ("java.io.IOException", "if `n` is negative")
     ]
+
+
+@pytest.mark.parametrize(
+    ("caught", "clause", "named"),
+    [
+        ("Throwable", "", []),
+        ("Exception", "throws IOException", ["IOException"]),
+        ("IOException", "throws IOException", ["IOException"]),
+        ("RuntimeException", "", ["RuntimeException"]),
+    ],
+)
+def test_a_rethrow_names_no_checked_exception_that_is_not_declared(caught, clause, named):
+    code = f"void f() {clause} {{ try {{ go(); }} catch ({caught} e) {{ undo(); throw e; }} }}"
+    assert [tag.name for tag in raise_tags(subject(code))] == named

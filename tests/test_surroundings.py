@@ -221,3 +221,21 @@ def test_no_color(repo, command):
     shown = on_a_terminal(command, NO_COLOR="1")
     assert b"a.py" in shown and b"\x1b[3" not in shown
     assert command != ["coverage"] or b"\x1b[3" in on_a_terminal(command)
+
+
+@pytest.mark.parametrize("name", ["Docgen.toml", "pyproject.TOML"])
+def test_settings_under_another_letter_case_are_not_lost(repo, docgen, name):
+    repo.write("a.py", PYTHON)
+    repo.write(name, "[tool.docgen]\nfail-under = 90\n")
+    result = docgen("coverage")
+    if (repo.path / name.lower()).exists():  # the file system ignores case
+        assert result.status == 1
+    else:
+        assert result.status == 2 and f"rename it to {name.lower()}" in result.err
+
+
+def test_a_baseline_in_a_new_folder_or_under_a_file(repo, docgen):
+    repo.write("a.py", PYTHON)
+    assert docgen("check", "--write-baseline", "--baseline", "ci/known.json").status == 0
+    assert json.loads(repo.read("ci/known.json"))["findings"] == []
+    assert "cannot write a.py" in docgen("check", "--write-baseline", "--baseline", "a.py/b").err

@@ -163,7 +163,11 @@ def _write_baseline(workspace: Workspace, arguments: argparse.Namespace, ignored
         e for e in baseline.load(file) if e.path not in read and (workspace.root / e.path).exists()
     ]
     entries += [baseline.entry(finding) for finding in found if finding.rule not in ignored]
-    file.write_bytes(baseline.dumped(entries))
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(baseline.dumped(entries))
+    except OSError as error:
+        raise DocgenError(f"cannot write {file}: {error.strerror}") from error
     for problem in problems:
         tell(f"{workspace.shown(problem.path)}: {problem.cause}")
     tell(f"Wrote {counted(len(entries), 'finding')} to {os.path.relpath(file)}.")

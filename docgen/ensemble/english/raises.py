@@ -1,6 +1,7 @@
 """The description of each exception that a method raises or declares."""
 
 import re
+from itertools import islice
 
 from docgen.comments.model import Tag
 from docgen.ensemble.english.conditions import Conditions
@@ -48,15 +49,15 @@ def raise_tags(subject: Subject) -> list[Tag]:
     spelling = {simple(name): name for name in events}
     for raised in filter(lambda raised: _reaches_the_caller(subject, raised), subject.facts.raises):
         events.setdefault(spelling.get(simple(raised.type), raised.type), []).append(raised.event)
-    texts = {name: _text(subject, name, causes) for name, causes in events.items()}
+    conditions = Conditions(subject)
+    texts = {name: _text(subject, conditions, name, causes) for name, causes in events.items()}
     return [Tag("raise", name, text) for name, text in texts.items() if text]
 
 
-def _text(subject: Subject, name: str, causes: list[Event]) -> str:
+def _text(subject: Subject, conditions: Conditions, name: str, causes: list[Event]) -> str:
     facts, declared = subject.facts, name in subject.facts.declared_throws
-    conditions = Conditions(subject)
     said = list(
-        dict.fromkeys(_failing(subject, name, e) or conditions.leading_to(e) for e in causes)
+        dict.fromkeys(_failing(conditions, name, e) or conditions.leading_to(e) for e in causes)
     )
     said = [
         "" if clause.endswith((f"`{simple(name)}` occurs", "error occurs")) else clause
@@ -89,16 +90,12 @@ def _text(subject: Subject, name: str, causes: list[Event]) -> str:
     return "" if name in facts.type_parameters else f"if {_cause_by_name(name)}"
 
 
-def _failing(subject: Subject, name: str, event: Event) -> str:
+def _failing(conditions: Conditions, name: str, event: Event) -> str:
     """Name the one call whose failure a handler turns into this exception."""
     if [guard.kind for guard in event.conditions] != ["catch"]:
         return ""
     caught = event.conditions[0].expr.parts
-    tried = [
-        call.expr
-        for call in subject.facts.calls
-        if any(g.kind == "try" and set(caught) <= set(g.expr.parts) for g in call.guards)
-    ]
+    tried = list(islice(conditions.calls_that_may_raise(caught), 2))
     kinds = {part.value for part in caught}
     if len(tried) != 1 or not tried[0].value[:1].isalpha() or not kinds.isdisjoint(_NEED_NO_CALL):
         return ""
@@ -112,7 +109,14 @@ def _reaches_the_caller(subject: Subject, raised: Raise) -> bool:
     """Leave out what a handler might catch by a base class, and a class that no caller can name."""
     handled = any(guard.kind == "try" and guard.expr.parts for guard in raised.event.guards)
     local = any(f"{word} {raised.type}" in subject.code for word in ("class", ".new"))
-    return bool(raised.type) and not handled and not local
+    return bool(raised.type) and not handled and not local and not _is_undeclared(subject, raised)
+
+
+def _is_undeclared(subject: Subject, raised: Raise) -> bool:
+    """Tell whether Java rethrows only a narrower part of what it caught, which javadoc checks."""
+    line = standard_lineage(simple(raised.type), "java") if subject.language == "java" else []
+    is_checked = bool(line) and "RuntimeException" not in line and "Error" not in line
+    return is_checked and set(line).isdisjoint(map(simple, subject.facts.declared_throws))
 
 
 def _always(subject: Subject, event: Event) -> bool:

@@ -87,7 +87,7 @@ def null_case(subject: Subject) -> str:
     local = once and min(names) not in (parameter.name for parameter in facts.parameters)
     conditions = Conditions(subject, min(names) if local else "")
     nulls = [event for event in outcomes(facts) if is_null(event.expr)]
-    clauses = [conditions.leading_to(event) for event in nulls]
+    clauses = [conditions.leading_to(event) for event in nulls[:3]]  # of more, none is told
     if len(nulls) == 1 and ends_a_search(subject, nulls[0]):
         clauses = ["there is no match"]
     may_end = subject.language == "python" and _MAY_BE_NONE.search(facts.return_type)
