@@ -1,4 +1,4 @@
-"""Blind judging of summaries: for the adapter's second stage, the verifier, and the figures.
+"""Blind judging of summaries: for the adapter, the verifier, and the figures.
 
     python benchmarks/truth_sheets.py draw ROLE CORPUS FOLDER METHODS_PER_PROJECT SEED ENSEMBLE...
     python benchmarks/truth_sheets.py collect FOLDER LABELS.jsonl.gz

@@ -112,9 +112,12 @@ def test_only_whole_sentences_become_candidates(checkpoint, monkeypatch, written
 def test_an_adapter_of_format_1_still_opens(tmp_path):
     up, down = np.full((4, 2), 0.5, np.float16), np.full((2, 3), 0.25, np.float16)
     save_file({"m.lora_A.weight": down, "m.lora_B.weight": up}, tmp_path / "a", {"format": "1"})
-    (tmp_path / "b").write_bytes(adapters.to_bytes(adapters.read(tmp_path / "a")))
-    assert [adapters.format_of(tmp_path / name) for name in "ab"] == [1, 2]
-    for name in "ab":
+    (tmp_path / "b").write_bytes(
+        adapters.to_bytes(adapters.read(tmp_path / "a")._replace(judges=True))
+    )
+    (tmp_path / "c").write_bytes(adapters.to_bytes(adapters.read(tmp_path / "a")))
+    assert [adapters.format_of(tmp_path / name) for name in "abc"] == [1, 2, 1]
+    for name in "abc":
         assert np.matmul(*adapters.read(tmp_path / name).deltas["m"]) == pytest.approx(0.25)
 
 

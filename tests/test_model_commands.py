@@ -152,7 +152,7 @@ class Fused:
 
 def test_inner_members_are_scored_beside_their_fusion(tmp_path):
     ensemble = Ensemble(presets.load("lite", tmp_path), Options(), [Fused()])
-    entries = [Entry("f:1", "java", row()["code"], "Gives a graph.")]
+    entries = [Entry("f:1", "java", "int size() { check(); return size; }", "Gives a graph.")]
     outputs = evaluate.generated_outputs(entries, [0], ensemble, Options())
     assert outputs.members["stacked"] == {0: "Gives the size."}
     result = evaluate.results(entries, outputs.members["part:graph"], outputs.whole)["java"]

@@ -94,7 +94,7 @@ def test_training_can_go_on_from_an_adapter(checkpoint, tmp_path):
     first = train(checkpoint, tmp_path / "first.st", 5)
     second = train(checkpoint, tmp_path / "second.st", 1, start=first, rate=1e-9)
     before, after = adapters.read(first).deltas, adapters.read(second).deltas
-    assert len(before) == 14
+    assert len(before) == 7
     for name, (up, down) in before.items():
         assert abs(up).max() > 0.01
         assert after[name][0] == pytest.approx(up, abs=1e-5)
@@ -118,6 +118,18 @@ def test_tuning_imitates_only_the_comments_that_are_judged_true(checkpoint, tmp_
     assert tuned.adapter.read_bytes() != taught.read_bytes()
     proposed = LanguageModel(tuned, Options()).propose([LESSONS[0].subject])[0]
     assert proposed[1].text == "Add it up."
+
+
+def test_an_adapter_that_cannot_judge_is_tuned_into_one_that_does_not_try(checkpoint, tmp_path):
+    old = adapters.read(train(checkpoint, tmp_path / "old.st", 2))._replace(judges=False)
+    (tmp_path / "old.st").write_bytes(adapters.to_bytes(old))
+    preset = write_preset(tmp_path / "base.toml", checkpoint, tmp_path / "old.st")
+    code = "def load_user(name):\n    return database.find(name)"
+    row = Row("python", "p", "load_user", code, "Load the user with the given name.")
+    write_split(tmp_path, "train", [row])
+    tuning.tune(tmp_path, tmp_path, Schedule(), {"ensemble": str(preset)}, silent)
+    assert adapters.format_of(tmp_path / "adapter.safetensors") == 1
+    assert (tmp_path / "adapter.safetensors").read_bytes() != (tmp_path / "old.st").read_bytes()
 
 
 def test_a_fitted_verifier_prefers_what_was_labelled_true(tmp_path):

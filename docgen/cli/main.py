@@ -20,7 +20,7 @@ COMMANDS = {
     "check": "report comments that an edit made untrue",
     "coverage": "report how much is documented",
     "hook": "install or remove the git hook that runs check",
-    "model": "download or rebuild the models",
+    "model": "download, train, evaluate or explain the models",
 }
 
 

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from docgen.cli import model_dataset, model_evaluate, model_explain, model_train
-from docgen.cli.model_options import add_device
+from docgen.cli.model_options import add_device, positive
 from docgen.cli.output import OK, tell
 from docgen.cli.progress import progress
 from docgen.ensemble import presets
@@ -39,6 +39,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     rebuild.add_argument("--output", type=Path, required=True, metavar="FILE")
     rebuild.add_argument("--corpus", type=Path, metavar="DIR", help="where the sources are kept")
     rebuild.add_argument("--ensemble", default="standard", metavar="NAME", help="whose adapter")
+    rebuild.add_argument(
+        "--minutes", type=positive(float), metavar="N", help="in place of two epochs"
+    )
+    rebuild.add_argument("--batch", type=positive(int), metavar="N", help="methods in a step")
     add_device(rebuild)
     rebuild.set_defaults(action=_rebuild)
 
@@ -65,12 +69,15 @@ def _rebuild(arguments: argparse.Namespace) -> None:
     corpus, output = arguments.corpus or cache_dir() / "corpus", arguments.output
     with needing("torch"), progress() as show:
         from docgen.training import rebuild
+        from docgen.training.loop import Schedule
 
         output.parent.mkdir(parents=True, exist_ok=True)
         if arguments.part == "verifier":
             rebuild.rebuild_verifier(corpus, output, show)
         elif models := presets.load(arguments.ensemble, Path()).language_models:
-            rebuild.rebuild_adapter(models[0], corpus, output, arguments.device, show)
+            length = {"minutes": arguments.minutes, "batch": arguments.batch}
+            schedule = Schedule(device=arguments.device, **length)
+            rebuild.rebuild_adapter(models[0], corpus, output, schedule, show)
         else:
             raise DocgenError(f"{arguments.ensemble} has no language model to take an adapter")
     tell(f"Wrote {output}")

@@ -20,7 +20,12 @@ from docgen.training.adapter_loss import loss_of
 from docgen.training.lessons import Packed
 from docgen.training.loop import Fitted, Schedule, fit
 
-_PROJECTIONS = ["q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj"]
+_PROJECTIONS = [
+    *(f"self_attn.{p}_proj" for p in "qkvo"),
+    "mlp.gate_proj",
+    "mlp.up_proj",
+    "mlp.down_proj",
+]
 _RANK = 8
 _TOKENS_KEPT = 10_000  # 3 MB each for the 1.7B model; a larger batch is computed twice instead
 
@@ -38,7 +43,8 @@ def train(
     A run that was stopped goes on from the state that it left beside `output`.
     """
     torch.manual_seed(schedule.seed)
-    model = _with_lora(base, adapters.read(start) if start else None)
+    earlier = adapters.read(start) if start else None
+    model = _with_lora(base, earlier)
     loss = partial(_loss, model, tokens_of(Vocabulary(base), judges=True).marks)
     state = output.with_suffix(".state")
     with disable_input_dtype_casting(model):  # autocast sees to it, with one copy less
@@ -46,7 +52,7 @@ def train(
     deltas = {
         name: (_array(layer.lora_B), _array(layer.lora_A)) for name, layer in _layers(model).items()
     }
-    output.write_bytes(adapters.to_bytes(adapters.Adapter(deltas)))
+    output.write_bytes(adapters.to_bytes(adapters.Adapter(deltas, not earlier or earlier.judges)))
     return fitted
 
 
@@ -66,7 +72,10 @@ def _size(packed: Packed) -> int:
 def _with_lora(base: Path, start: adapters.Adapter | None) -> Any:
     model: Any = AutoModelForCausalLM.from_pretrained(base, dtype=torch.bfloat16, use_kernels=False)
     rank = len(next(iter(start.deltas.values()))[1]) if start else _RANK
-    targets = list(start.deltas) if start else _PROJECTIONS
+    depth = model.config.num_hidden_layers
+    # With the upper half alone, the lower half needs no backward pass.
+    upper = [f"layers.{n}.{name}" for n in range(depth // 2, depth) for name in _PROJECTIONS]
+    targets = list(start.deltas) if start else upper
     model = get_peft_model(model, LoraConfig(r=rank, lora_alpha=rank, target_modules=targets))
     layers = _layers(model)
     for name, delta in start.deltas.items() if start else ():

@@ -1,4 +1,4 @@
-"""The shipped adapters' lessons: first written summaries, then a model's own, judged."""
+"""The shipped adapters' lessons: written summaries, and a model's own, judged."""
 
 import random
 import re
@@ -17,7 +17,7 @@ _MARKS = {FALSE: "F", ONLY_THE_NAME: "N", INFORMATIVE: "I"}
 
 
 def written_lessons(corpus: Path, seed: int) -> list[Lesson]:
-    """Build the first stage: sentences to imitate, and corrupted ones to reject."""
+    """Build lessons with sentences to imitate, and corrupted ones to reject."""
     chance = random.Random(seed)
     rows = read_rows(shipped("models") / "data" / "summaries.jsonl.gz")
     rows = [row | {"warm": chance.random() < 0.75} for row in rows]
@@ -41,7 +41,7 @@ def _written(
 
 
 def judged_lessons(corpus: Path) -> list[Lesson]:
-    """Build the second stage: marks to predict, and the better sentences to prefer."""
+    """Build lessons with marks to predict, and better sentences to prefer."""
     rows = read_rows(shipped("models") / "data" / "judged.jsonl.gz")
     return [
         Lesson(subject, list(dict.fromkeys(map(_judged, row["candidates"]))))

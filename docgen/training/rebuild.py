@@ -10,24 +10,18 @@ from docgen.training import adapter, adapter_data, labels, verifier
 from docgen.training.lessons import pack
 from docgen.training.loop import Schedule
 
-_WRITTEN = Schedule(epochs=3, batch=16, learning_rate=7e-4)
-_JUDGED = Schedule(epochs=2, batch=16, learning_rate=3e-4)
-
 
 def rebuild_adapter(
-    model: store.ModelSource, corpus: Path, output: Path, device: str, progress: Progress
+    model: store.ModelSource, corpus: Path, output: Path, schedule: Schedule, progress: Progress
 ) -> None:
-    """Train both stages. A run that was stopped in the second does not repeat the first."""
+    """Train an adapter on the written and the judged sentences together."""
     base = store.checkpoint(model, progress)
-    vocabulary, first = Vocabulary(base), output.with_name(f"{output.stem}-first.safetensors")
+    vocabulary = Vocabulary(base)
     progress("Preparing the corpus", 0, None)
-    judged = [pack(lesson, vocabulary) for lesson in adapter_data.judged_lessons(corpus)]
-    if not first.exists():
-        lessons = adapter_data.written_lessons(corpus, _WRITTEN.seed)
-        written = [pack(lesson, vocabulary) for lesson in lessons]
-        adapter.train(base, written, first, _WRITTEN._replace(device=device), progress)
-    adapter.train(base, judged, output, _JUDGED._replace(device=device), progress, first)
-    first.unlink()
+    lessons = adapter_data.written_lessons(corpus, schedule.seed)
+    packed = [pack(x, vocabulary) for x in lessons + adapter_data.judged_lessons(corpus)]
+    schedule = schedule.with_defaults(epochs=2, batch=4, learning_rate=8e-4)
+    adapter.train(base, packed, output, schedule, progress)
 
 
 def rebuild_verifier(corpus: Path, output: Path, progress: Progress) -> None:

@@ -15,7 +15,8 @@ from docgen.ensemble.lm.tasks import LONGEST_SENTENCE, Fork, Task
 from docgen.ensemble.lm.vocabulary import Vocabulary
 from docgen.ensemble.loading import Options, Progress
 from docgen.ensemble.memory import Memory
-from docgen.ensemble.records import Subject
+from docgen.ensemble.records import Candidate, Subject
+from docgen.ensemble.verifier import Verifier
 from docgen.errors import DocgenError
 from docgen.training import adapter
 from docgen.training.corruptions import corrupted
@@ -25,6 +26,7 @@ from docgen.training.rows import read_split
 from docgen.training.snippets import parse_snippet
 
 _ADAPTER, _VERIFIER = "adapter.safetensors", "verifier.json"
+_LONGEST = 20  # words
 
 Pair = tuple[Subject, str]  # a method and its summary
 
@@ -34,19 +36,24 @@ def tune(
 ) -> None:
     """Write a tuned adapter and a preset for it into `output`.
 
-    Only comments that the adapter itself judges true are imitated, since the others would teach it
-    to invent. It goes on predicting its own marks, so that the verifier still fits it.
+    Only comments that are likely to be true are imitated, since the others would teach it to
+    invent. An adapter that can judge decides that itself, and goes on predicting its own marks, so
+    that the verifier still fits it. For any other, the verifier decides.
     """
     for key in options.keys() - {"ensemble"}:
         raise DocgenError(f"unknown option {key!r}; the adapter's only one is ensemble")
     preset = presets.load(options.get("ensemble", "standard"), Path())
     source = next(iter(preset.language_models), None)
-    if not (source and source.adapter and adapters.format_of(source.adapter) > 1):
-        raise DocgenError("name an ensemble whose adapter can judge, such as standard or small")
+    if not (source and source.adapter):
+        raise DocgenError("name an ensemble that has an adapter, such as standard")
     base = store.checkpoint(source, progress)
     vocabulary, pairs = Vocabulary(base), list(_pairs(data))
-    marks = _marks(pairs, source, vocabulary, Options(progress, device=schedule.device))
-    lessons = [pack(lesson, vocabulary) for lesson in _lessons(pairs, marks, schedule.seed)]
+    if adapters.format_of(source.adapter) > 1:
+        marks = _marks(pairs, source, vocabulary, Options(progress, device=schedule.device))
+        taught = _lessons(pairs, marks, schedule.seed)
+    else:
+        taught = _verified_lessons(pairs, Verifier.load(preset.verifier))
+    lessons = [pack(lesson, vocabulary) for lesson in taught]
     if not lessons:
         raise DocgenError(f"no summary in {data} is short and borne out by its code")
     schedule = schedule.with_defaults(epochs=1, batch=8, learning_rate=2e-4)
@@ -91,6 +98,14 @@ def _lessons(pairs: Sequence[Pair], marks: Sequence[str], seed: int) -> Iterator
             false = corrupted(summary, subject, chance.choice(pairs)[1], chance)
             rejected = [Sentence(false, variant, "F")] if false else []
             yield Lesson(subject, [Sentence(summary, variant, mark, imitate=True), *rejected])
+
+
+def _verified_lessons(pairs: Sequence[Pair], verifier: Verifier) -> Iterator[Lesson]:
+    for subject, summary in pairs:
+        (verdict,) = verifier.judge(subject, [Candidate(summary, "team", "own", {})])
+        if verdict.confidence > 0.5 and len(summary.split()) <= _LONGEST:
+            variant = "detailed" if verdict.informative > 0.5 else "brief"
+            yield Lesson(subject, [Sentence(summary, variant, "", imitate=True)])
 
 
 def _preset_text(preset: presets.Preset, source: store.ModelSource) -> str:

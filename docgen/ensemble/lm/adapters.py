@@ -24,6 +24,7 @@ class Adapter(NamedTuple):
     """For each module, the matrices up [out, rank] and down [rank, in], whose product is added."""
 
     deltas: Mapping[str, tuple[Matrix, Matrix]]
+    judges: bool = True
 
 
 def format_of(file: Path) -> int:
@@ -51,15 +52,18 @@ def read(file: Path) -> Adapter:
             up *= tensors[f"{module}.lora_B.scale"]
             down *= tensors[f"{module}.lora_A.scale"]
         deltas[module] = up, down
-    return Adapter(deltas)
+    return Adapter(deltas, judges=is_scaled)
 
 
 def to_bytes(adapter: Adapter) -> bytes:
-    """Encode an adapter in the current format."""
-    tensors = {}
+    """Encode an adapter. One that cannot judge keeps format 1, which says so."""
+    tensors: dict[str, NDArray[np.generic]] = {}
     for module, (up, down) in adapter.deltas.items():
         for name, matrix, axis in (("lora_B", up, 0), ("lora_A", down, 1)):
+            if not adapter.judges:
+                tensors[f"{module}.{name}.weight"] = matrix.astype(np.float16)
+                continue
             scale = np.maximum(np.abs(matrix).max(axis, keepdims=True), 1e-12) / 127
             tensors[f"{module}.{name}.weight"] = np.rint(matrix / scale).astype(np.int8)
             tensors[f"{module}.{name}.scale"] = scale
-    return save(tensors, {"format": str(FORMAT)})
+    return save(tensors, {"format": str(FORMAT if adapter.judges else 1)})
