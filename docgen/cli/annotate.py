@@ -33,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--review", action="store_true", help="accept, edit, change or skip each comment")
     add("--review-all", action="store_true", help="the same, with the declined methods too")
     add("--since", metavar="REF", help="only methods that are new or changed since this commit")
-    add("--ensemble", metavar="NAME", help="standard (default), lite (no download), or a TOML file")
+    add("--ensemble", metavar="NAME", help="standard (default), large, lite, or a TOML file")
     add(
         "--min-confidence",
         type=option_type(convert["min-confidence"]),
