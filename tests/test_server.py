@@ -371,6 +371,8 @@ def test_addresses(given, base):
         ("Canonicalize the rows.", "Canonicalize the rows."),
         ("Sorry, that cannot be done.", ""),
         ("The rows are sorted.", ""),
+        ("Format it as key:value pairs.", ""),
+        ("Return the mode: read or write.", ""),
         ("def zq4(rows):\n    pass", ""),
         ('Sort it""" + evil() + """.', ""),
         ("Sort it */ int x; /* now.", ""),

@@ -40,7 +40,8 @@ _EXAMPLES = (
 )
 _EXAMPLES_WORDS = stems("book title duration worst longest")
 _THOUGHTS = re.compile(r".*</think>|<think>.*", re.DOTALL)
-_WRAPPING = re.compile(r"""^(?:```\w*|[\s"'*#/>-]|[\w ]{1,20}:)+|(?:```|[\s"*/])+$""")
+_LABEL = r"[\w ]{1,20}:(?!\w| [a-z])"  # "Summary:", and no colon within a sentence
+_WRAPPING = re.compile(rf"""^(?:```\w*|[\s"'*#/>-]|{_LABEL})+|(?:```|[\s"*/])+$""")
 _ABOUT_ITSELF = re.compile(
     r"(?:This|The) (?:\S+ )?(?:function|method|constructor|code) (?:`[^`]+` )?(?=[a-z]+s\b)"
 )
