@@ -191,6 +191,19 @@ def test_accepting_everything_gives_a_plain_run_and_rewording_loses_nothing(
     assert reviewed.json == plain.json and len(plain.json["written"]) > 50
 
 
+def test_the_summary_can_be_emptied_in_a_project_without_tags(folder, docgen, monkeypatch):
+    prose = 'def read{}(path):\n    """Read a file.\n\n    It is kept."""\n    return f(path)\n'
+    folder.write("b.py", "".join(map(prose.format, range(40))))
+    folder.write(
+        "a.py", ONE.replace(":\n", ":\n    if not path:\n        raise ValueError(path)\n")
+    )
+    keys = iter(["e", "ctrl-u", *"Read it.", "enter", "a"])
+    monkeypatch.setattr(annotate_review, "require_terminal", lambda: None)
+    monkeypatch.setattr(annotate_review.keyboard, "keys", lambda: nullcontext(keys.__next__))
+    docgen(*EVERYTHING, "--review", "a.py")
+    assert docstrings(folder.read("a.py"))["load_config"].startswith("Read it.\n\nRaise")
+
+
 def test_line_editing():
     line = Line("one two three")
     for key in ("ctrl-w", "left", "backspace", "X", "home", "delete", "right", "up", "", "ctrl-k"):
@@ -211,3 +224,6 @@ def test_informative_only(folder, docgen):
     assert [row["name"] for row in report["written"]] == ["A.getSize"]
     assert report["skipped"][0]["reason"].startswith("informative-only: ")
     assert len(docgen(*command, "--format=json", "--no-informative-only").json["written"]) == 2
+    for place, is_written in (("a.py:1", False), ("A.java:2", True)):
+        explained = docgen("model", "explain", place, "--ensemble=mine.toml", "--format=json").json
+        assert any(candidate["chosen"] for candidate in explained["candidates"]) == is_written

@@ -44,7 +44,7 @@ def reworded(slot: Slot, comment: Comment) -> Proposal:
     texts = (tag.text.strip().removesuffix(".").strip() for tag in comment.tags)
     tags = tuple(tag._replace(text=t) for tag, t in zip(comment.tags, texts, strict=True) if t)
     lines = render(Comment(summary, tags), manner.layout) if summary else []
-    if manner.layout.style == "plain" and tags:
+    if manner.layout.style == "plain" and tags and lines:
         first = lines.index("") + 1
         lines[first:] = [
             in_mood(x, manner.mood) if x[:7] == "Raises " else x for x in lines[first:]

@@ -4,22 +4,20 @@ import argparse
 import os
 import re
 from collections import defaultdict
-from pathlib import Path
 
 from docgen import settings
 from docgen.annotate.plan import Request
 from docgen.annotate.report import Report
 from docgen.annotate.run import Run
 from docgen.cli import annotate_report, annotate_server
+from docgen.cli.choices import PATH_AND_LINE, chosen_preset
 from docgen.cli.output import FAILED, INTERRUPTED, OK, option_type, tell
 from docgen.cli.progress import progress
-from docgen.ensemble import presets
 from docgen.ensemble.loading import Options, silent
 from docgen.errors import DocgenError
 from docgen.workspace.kinds import language_of
 from docgen.workspace.walk import Workspace
 
-_PATH_AND_LINE = re.compile(r"(.+?):(\d+)(?::\d+)?:?")
 _OVERRIDES = "style", "visibility", "informative_only"  # options that are settings too
 _DEVICES = "auto, cpu, cuda, cuda:N, mps or torch-cpu"
 
@@ -70,7 +68,8 @@ def run(arguments: argparse.Namespace) -> int:
     workspace.settings = workspace.settings._replace(**given)
     report, status = Report(), OK
     patches: dict[str, bytes] = {}
-    preset, server = _preset(arguments, workspace), annotate_server.endpoint(arguments)
+    preset = chosen_preset(arguments.ensemble, workspace, arguments.min_confidence)
+    server = annotate_server.endpoint(arguments)
     if server and not (server.is_local or arguments.quiet or getattr(arguments, "server-url")):
         tell(f"docgen: sending code to {server.url}, as {annotate_server.user_file()} asks")
     options = Options(silent, not arguments.no_cache, arguments.device, arguments.ray)
@@ -109,7 +108,7 @@ def _review(job: Run, request: Request, arguments: argparse.Namespace) -> None:
 
 
 def _selection(paths: list[str], since: str | None) -> tuple[Workspace, Request]:
-    places = [(p, None if os.path.exists(p) else _PATH_AND_LINE.fullmatch(p)) for p in paths]
+    places = [(p, None if os.path.exists(p) else PATH_AND_LINE.fullmatch(p)) for p in paths]
     names = [place[1] if place else path for path, place in places]
     workspace = Workspace(names)
     lines: dict[str, frozenset[int]] = defaultdict(frozenset)
@@ -132,13 +131,3 @@ def _selection(paths: list[str], since: str | None) -> tuple[Workspace, Request]
         if path not in lines or any((workspace.root / path).is_relative_to(p) for p in plain)
     )
     return workspace, Request(lines, whole, old)
-
-
-def _preset(arguments: argparse.Namespace, workspace: Workspace) -> presets.Preset:
-    chosen = workspace.settings
-    if arguments.ensemble:
-        preset = presets.load(arguments.ensemble, Path())
-    else:
-        preset = presets.load(chosen.ensemble, workspace.root / chosen.folder)
-    thresholds = arguments.min_confidence, chosen.min_confidence, preset.min_confidence
-    return preset._replace(min_confidence=next(t for t in thresholds if t is not None))

@@ -2,25 +2,23 @@
 
 import argparse
 import json
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from docgen.annotate.drafts import Bar
+from docgen.cli.choices import PATH_AND_LINE, chosen_preset
 from docgen.cli.model_options import add_device
 from docgen.cli.output import printable, tell
 from docgen.cli.progress import progress
-from docgen.ensemble import presets
 from docgen.ensemble.ensemble import Ensemble
 from docgen.ensemble.loading import Options, needing
 from docgen.ensemble.records import Subject
-from docgen.ensemble.verifier import writable
 from docgen.errors import DocgenError
 from docgen.training.explain import Account, account, subject_at
 from docgen.workspace.kinds import language_of
 from docgen.workspace.walk import Workspace
 
-_PATH_AND_LINE = re.compile(r"(.+?):(\d+)(?::\d+)?:?")
 _MARKERS = ("<s>", "</s>")  # no part of the code, though a Transformer rests its attention there
 
 
@@ -37,7 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the candidates and the votes, and draw the picture."""
-    place = _PATH_AND_LINE.fullmatch(arguments.place)
+    place = PATH_AND_LINE.fullmatch(arguments.place)
     if not (place and language_of(place[1])):
         raise DocgenError(f"{arguments.place}: name a line of a Python or Java file, as in a.py:12")
     if arguments.picture:
@@ -45,12 +43,13 @@ def run(arguments: argparse.Namespace) -> None:
             from docgen.training import explain_picture
         explain_picture.check_format(arguments.picture)
     workspace = Workspace([place[1]])
-    preset = _preset(arguments.ensemble, workspace)
+    preset = chosen_preset(arguments.ensemble, workspace)
     with progress() as show:
         subject, line = subject_at(workspace, int(place[2]), show)
         found = account(Ensemble(preset, Options(show, device=arguments.device)), subject)
     document = {"path": workspace.shown(subject.path), "line": line, "name": subject.name}
-    document |= _as_json(subject, found, preset.min_confidence)
+    bar = Bar(preset.min_confidence, workspace.settings.informative_only)
+    document |= _as_json(subject, found, bar)
     as_json = arguments.format == "json"
     print(json.dumps(document, indent=2) if as_json else printable("\n".join(_report(document))))
     if arguments.picture:
@@ -58,22 +57,13 @@ def run(arguments: argparse.Namespace) -> None:
         tell(f"Drew {arguments.picture}")
 
 
-def _preset(name: str | None, workspace: Workspace) -> presets.Preset:
-    chosen = workspace.settings
-    folder = Path() if name else workspace.root / chosen.folder
-    preset = presets.load(name or chosen.ensemble, folder)
-    if chosen.min_confidence is None:
-        return preset
-    return preset._replace(min_confidence=chosen.min_confidence)
-
-
-def _as_json(subject: Subject, found: Account, threshold: float) -> dict[str, Any]:
-    chosen = next(iter(writable(found.verdicts, threshold)), None)
+def _as_json(subject: Subject, found: Account, bar: Bar) -> dict[str, Any]:
+    chosen = next(iter(bar.cleared_by(found.verdicts)), None)
     votes: dict[str, str] = {}
     for verdict in found.verdicts:
         votes.setdefault(verdict.candidate.member, verdict.candidate.text)
     return {
-        "threshold": threshold,
+        "threshold": bar.threshold,
         "candidates": [
             {
                 "summary": verdict.candidate.text,
