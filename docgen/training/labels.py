@@ -4,8 +4,6 @@ A row holds a method's place, whether the project's comments were in view, and i
 each with the member's own signals and, once judged, a label. It holds no code.
 """
 
-import gzip
-import json
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -16,6 +14,7 @@ from docgen.ensemble.records import Candidate, Subject
 from docgen.source.records import Method
 from docgen.training.corpus import projects
 from docgen.training.projects import ParsedProject
+from docgen.training.rows import records, write_records
 
 FALSE, ONLY_THE_NAME, INFORMATIVE = "false", "name", "informative"
 
@@ -23,15 +22,13 @@ Row = dict[str, Any]
 
 
 def read_rows(file: Path) -> list[Row]:
-    """Read gzipped JSON Lines."""
-    with gzip.open(file, "rt", encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
+    """Read a file of rows."""
+    return [row for _, row in records(file)]
 
 
 def write_rows(file: Path, rows: Iterable[Row]) -> None:
-    """Write gzipped JSON Lines; the same rows give the same bytes."""
-    lines = "".join(json.dumps(row) + "\n" for row in rows)
-    file.write_bytes(gzip.compress(lines.encode(), mtime=0))
+    """Replace a file of rows."""
+    write_records(file, rows)
 
 
 def sample(project: ParsedProject, size: int, seed: int) -> list[Row]:
