@@ -138,7 +138,7 @@ def until_both_are_ready(engine):
 
 def test_two_workers_share_the_work_and_a_killed_ones_is_redone(nodes, spread, source, monkeypatch):
     engine, tasks = spread(source), draw(300)
-    assert engine.appetite == engines.appetite(nodes.options) == 2 * engines.APPETITES["cpu"]
+    assert engines.appetite(nodes.options) == 2 * engines.APPETITES["cpu"]
     assert engine.run([]) == []
     until_both_are_ready(engine)
     shares = on_share(monkeypatch, 3, kill_worker)

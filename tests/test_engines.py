@@ -27,7 +27,7 @@ def test_the_cpu_is_onnx_runtime(source):
     assert (engines.prepare(source, options) / "model.onnx").exists()
     engine = engines.engine(source, TOKENS, options)
     assert isinstance(engine, Runtime)
-    assert engine.appetite == engines.appetite(options)
+    assert engines.appetite(options) == engines.APPETITES["cpu"]
 
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="MPS is not hidden so easily")
@@ -38,7 +38,7 @@ from docgen.ensemble.lm.engines import *
 engine(ModelSource({source.model!r}), Tokens(frozenset(), ()), Options())
 print(appetite(Options()), "torch" in sys.modules)"""
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)
-    assert printed.split() == [str(Runtime.appetite), "False"]
+    assert printed.split() == [str(engines.APPETITES["cpu"]), "False"]
 
 
 @pytest.mark.parametrize(

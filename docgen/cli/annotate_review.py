@@ -103,6 +103,6 @@ class Reviewer:
         key = self._next_key()
         if key in ("paste", "pasted"):
             self._is_pasting = key == "paste"
-        if not self._is_pasting:
+        if not self._is_pasting or key == "close":
             return key
         return (" " if key in ("enter", "tab") else key * (len(key) == 1)) * is_text

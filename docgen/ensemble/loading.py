@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from docgen.errors import DocgenError
 
+TORCH_ON_CPU = "torch-cpu"  # a device name: the accelerators' engine, without an accelerator
+
 Progress = Callable[[str, int, int | None], None]  # what is being done, how far, and of how much
 
 

@@ -9,6 +9,7 @@ import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
+from docgen.ensemble.loading import TORCH_ON_CPU
 from docgen.errors import DocgenError
 from docgen.resources import cache_dir
 
@@ -26,6 +27,7 @@ class Explanation(NamedTuple):
 
 def choose_device(name: str) -> torch.device:
     """Resolve auto (CUDA, then MPS, then the CPU), cpu, cuda, cuda:N or mps."""
+    name = "cpu" if name == TORCH_ON_CPU else name
     cards = [f"cuda:{n}" for n in range(torch.cuda.device_count() * torch.cuda.is_available())]
     present = [*["cuda"] * bool(cards), *cards, *["mps"] * torch.backends.mps.is_available(), "cpu"]
     if name != "auto" and name not in present:

@@ -37,7 +37,7 @@ def check_writable(path: Path) -> None:
 
 
 def replace(path: Path, expected: bytes, content: bytes) -> None:
-    """Save `content` atomically, keeping the file's mode, owner and the links to it.
+    """Save `content` atomically, keeping the file's mode, owner and symbolic links to it.
 
     Raises:
         FileProblem: If it is read-only, cannot be written, or no longer holds `expected`.

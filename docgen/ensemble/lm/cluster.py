@@ -15,7 +15,7 @@ from docgen import __version__
 from docgen.ensemble.lm import engines
 from docgen.ensemble.lm.store import ModelSource
 from docgen.ensemble.lm.tasks import Continuation, Task, Tokens
-from docgen.ensemble.loading import Options
+from docgen.ensemble.loading import TORCH_ON_CPU, Options
 from docgen.errors import DocgenError
 
 os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
@@ -77,7 +77,7 @@ class Cluster:
 
     def __init__(self, source: ModelSource, tokens: Tokens, options: Options) -> None:
         """Connect to the cluster. Its workers are started by the first tasks."""
-        self.appetite = self.join(options)
+        self.join(options)
         adapter = ray.put(source.adapter.read_bytes()) if source.adapter else None
         self._model = source._replace(adapter=None), adapter, tokens
         self._options, self._actor = options, ray.remote(Worker)
@@ -90,7 +90,7 @@ class Cluster:
     @staticmethod
     def join(options: Options) -> int:
         """Connect, and return the number of tasks that keeps every worker busy."""
-        if options.device not in ("auto", "cpu", "cuda", "mps", engines.TORCH_ON_CPU):
+        if options.device not in ("auto", "cpu", "cuda", "mps", TORCH_ON_CPU):
             raise DocgenError(f"with --ray, use auto, cpu, cuda or mps, not {options.device}")
         if not ray.is_initialized():
             _connect(options.ray or "")

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
     from docgen.ensemble.lm.cluster import Cluster
 
-TORCH_ON_CPU = "torch-cpu"  # a device name: the accelerators' engine, without an accelerator
 # The tasks in a call that keep an engine busy. More would only delay the first finished file.
 APPETITES = {"cpu": 48, "mps": 256, "cuda": 4096}
 
@@ -72,7 +71,7 @@ def _torch_device(name: str) -> "torch.device | None":
         return None
     with needing("torch"):
         from docgen.ensemble.networks import choose_device
-    device = choose_device("cpu" if name == TORCH_ON_CPU else name)
+    device = choose_device(name)
     return None if name == "auto" and device.type == "cpu" else device
 
 

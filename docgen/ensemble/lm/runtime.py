@@ -34,8 +34,6 @@ class _Row:
 class Runtime:
     """A prepared model (see `graph.build`)."""
 
-    appetite = 48  # enough to group prompts by length; few enough to keep files finishing
-
     def __init__(self, folder: Path, tokens: Tokens) -> None:
         """Load the model in a folder."""
         options = onnxruntime.SessionOptions()

@@ -9,7 +9,6 @@ import torch
 from torch import Tensor
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from docgen.ensemble.lm.engines import APPETITES
 from docgen.ensemble.lm.gpu import layout
 from docgen.ensemble.lm.gpu.batch import Batch, Steering
 from docgen.ensemble.lm.gpu.layout import Extent
@@ -49,7 +48,6 @@ class TorchEngine:
         self.slots = min(int(memory // slot), _MOST_SLOTS)  # tokens in a batch's cache
         self.tokens_a_pass = 16384 if cuda else 2048
         self.steps = LONGEST_SENTENCE
-        self.appetite = APPETITES[device.type]
 
     def run(self, tasks: Sequence[Task]) -> list[list[Continuation]]:
         """Return the continuation of every fork of every task, in order."""
