@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import textwrap
 from pathlib import Path
@@ -12,6 +13,8 @@ from docgen.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+# A suite that runs in the background inherits an ignored Ctrl-C, and would pass that on.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Result(NamedTuple):

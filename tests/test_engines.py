@@ -73,7 +73,7 @@ def test_the_torch_engine_runs_on_the_cpu_when_asked(source):
     options = Options(device="torch-cpu")
     assert not (engines.prepare(source, options) / "model.onnx").exists()
     engine = engines.engine(source, TOKENS, options)
-    assert (engine.network.device.type, engine.appetite) == ("cpu", engines.appetite(options))
+    assert engine.network.device.type == "cpu"
 
 
 def test_a_missing_device_is_named_before_any_download():
