@@ -222,7 +222,7 @@ def test_offline_with_no_model_the_error_names_lite(folder):
 
 @pytest.mark.skipif(not os.environ.get("DOCGEN_TEST_HUB"), reason="downloads 0.7 GB")
 def test_the_standard_ensemble_with_networking_off(folder, docgen):
-    folder.write("a.py", "def norm(s):\n    return s.strip().lower()\n")
+    folder.write("a.py", "def norm(s):\n    s = s.strip()\n    return s.lower()\n")
     assert docgen("model", "download").status == 0
     can_isolate = subprocess.run(["unshare", "-rn", "true"], check=False).returncode == 0
     command = [sys.executable, "-m", "docgen", "annotate", "--min-confidence", "0", "--verbose"]
