@@ -217,7 +217,8 @@ def test_a_whole_node_may_die(nodes, spread, source, monkeypatch):
     until_both_are_ready(engine)
     by_id = {node.node_id: node for node in nodes.cluster.worker_nodes}
 
-    def remove(_, seat):
+    def remove(engine, seat):
+        kill_worker(engine, seat)  # or it could outlive its node for long enough to answer
         nodes.cluster.remove_node(by_id[seat.node], allow_graceful=False)
 
     shares = on_share(monkeypatch, 2, remove)
