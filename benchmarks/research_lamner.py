@@ -27,7 +27,7 @@ TEST_ROWS = 2000
 VARIANTS = ("lamner", "semantic", "syntactic", "static", "encoder", "joined", "scratch")
 DECODING_SHARE = 0.12  # of the minutes, kept for the end
 CACHED_BYTES = 5e9  # of the GPU, above which a worker hands back what it does not use
-GRACE = 90  # seconds past the minutes, after which the workers are ended
+GRACE = 900  # seconds past the minutes, after which the workers are ended
 
 
 def note(*words):
@@ -242,7 +242,7 @@ def experiment(arguments):
     deadline = STARTED + 60 * arguments.minutes + GRACE
     gc.disable()  # the corpus is millions of objects and no garbage
     with tempfile.TemporaryDirectory() as scratch:
-        own = Experiment(arguments, Path(scratch))
+        own = Experiment(arguments, arguments.weights or Path(scratch))
         gc.freeze()
         gc.enable()
         jobs = {"pretraining": [own.pretrain], "table": [own.look_up]}
@@ -306,6 +306,7 @@ def main():
     add("encoder", nargs="?", default="FacebookAI/roberta-base", help="its name or folder")
     add("--minutes", type=float, required=True, help="for everything")
     add("--also", type=Path, help="more rows for the best system, with language and code")
+    add("--weights", type=Path, metavar="DIR", help="keep the models there")
     add("--epochs", type=float, default=15, help="at most")
     add("--batch", type=int, default=128)
     add("--rows", type=int, help="use only the first of each split")

@@ -35,6 +35,13 @@ def choose_device(name: str) -> torch.device:
     return torch.device(present[0] if name == "auto" else name)
 
 
+def has_fast_bf16(device: torch.device) -> bool:
+    """Tell whether a device computes in bf16. One that only emulates it is faster in float32."""
+    if device.type == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 def trained(name: str) -> Path:
     """Return where `docgen model train` puts a system by default, and shipped presets look."""
     return cache_dir() / "trained" / name

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 import torch
 
 from docgen.ensemble.loading import Progress
-from docgen.ensemble.networks import choose_device
+from docgen.ensemble.networks import choose_device, has_fast_bf16
 from docgen.errors import DocgenError
 from docgen.training.loop_state import State
 
@@ -88,7 +88,8 @@ def fit(
             if (state.step % _CHECK_EVERY == 0 or share >= 1) and not loss.isfinite():
                 raise DocgenError("training diverged: run again with a lower --learning-rate")
             if validate and (state.step % plan.steps_per_epoch == 0 or share >= 1):
-                state.keep_if_best(_validated(module, validate))
+                with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
+                    state.keep_if_best(_validated(module, validate))
             if share >= 1:
                 break
             if state.seconds - saved > _SAVE_EVERY:
@@ -139,10 +140,8 @@ class _Plan:
 
 
 def _gains_from_bf16(module: torch.nn.Module, device: torch.device) -> bool:
-    if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    # Most processors emulate bf16, slowly, so it is only for a model that is in bf16 already.
-    return device.type == "cpu" and any(p.dtype == torch.bfloat16 for p in module.parameters())
+    is_in_bf16 = any(weight.dtype == torch.bfloat16 for weight in module.parameters())
+    return has_fast_bf16(device) or (device.type == "cpu" and is_in_bf16)
 
 
 def _validated(module: torch.nn.Module, validate: Callable[[], float]) -> float:

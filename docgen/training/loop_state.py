@@ -26,7 +26,7 @@ class State:
         self._best: list[torch.Tensor] = []
         self._device = self._weights[0].device
         self._optimizer = torch.optim.AdamW(
-            self._weights, betas=(0.9, 0.98), weight_decay=0.01, fused=self._device.type == "cuda"
+            self._weights, betas=(0.9, 0.98), weight_decay=0.01, fused=self._device.type != "mps"
         )
         if file.exists():
             self._resume()

@@ -52,7 +52,8 @@ def train_graph(
 ) -> Fitted:
     """Give a RoBERTa encoder a decoder with the partner's vocabulary, and train both."""
     sizes = {name.replace("_", "-"): size for name, size in Sizes()._asdict().items()}
-    chosen = _chosen(options, {"base": "microsoft/graphcodebert-base", "partner": "", **sizes})
+    defaults = {"base": "microsoft/graphcodebert-base", "partner": "", "frozen": 0, **sizes}
+    chosen = _chosen(options, defaults)
     partner = locate(chosen["partner"] or trained_model("hub"), progress=progress)
     config = checkpoint.read_config(partner)
     generation = checkpoint.read_generation_config(partner, config)
@@ -62,6 +63,8 @@ def train_graph(
     writer = GraphWriter.on(base, vocabulary, Sizes(*(chosen[name] for name in sizes)))
     examples = _examples(writer, data, progress)
     warm_start(writer, (target for _, target in examples[0]))
+    if chosen["frozen"]:
+        writer.freeze(chosen["frozen"])
     schedule = schedule.with_defaults(epochs=3, batch=32, learning_rate=7e-5)
     fitted = _fit(writer, examples, output, schedule, progress)
     writer.save(output)
@@ -110,7 +113,7 @@ def _chosen(options: Mapping[str, str], defaults: dict[str, Any]) -> dict[str, A
     for key, text in options.items():
         if key not in defaults:
             raise DocgenError(f"unknown key {key!r}; the keys are {', '.join(sorted(defaults))}")
-        least = 0 if key == "nodes" else 1
+        least = 0 if key in ("nodes", "frozen") else 1
         if isinstance(defaults[key], int) and not (text.isdecimal() and int(text) >= least):
             raise DocgenError(f"{key} must be a whole number from {least}, not {text!r}")
         chosen[key] = type(defaults[key])(text)

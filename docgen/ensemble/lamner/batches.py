@@ -38,11 +38,29 @@ def full_precision(device: torch.device) -> torch.autocast:
 
 def both_ways(layer: nn.RNNBase, inputs: Tensor, lengths: Sequence[int]) -> Tensor:
     """Run a bidirectional layer over [row, step, width] so that padding reaches no state."""
+    if inputs.device.type == "cpu":
+        return _each_way(layer, inputs, lengths)
     ordered, order = torch.tensor(lengths).sort(descending=True, stable=True)
     there, back = on_device(torch.stack([order, order.argsort()]).numpy(), inputs.device)
     with full_precision(inputs.device):
         packed = pack_padded_sequence(inputs.float().index_select(0, there), ordered, True)
         return pad_packed_sequence(layer(packed)[0], batch_first=True)[0].index_select(0, back)
+
+
+def _each_way(layer: nn.RNNBase, inputs: Tensor, lengths: Sequence[int]) -> Tensor:
+    """Run the directions apart. On the CPU, a packed sequence's gradient takes quadratic time."""
+    steps, ends = torch.arange(inputs.size(1)), torch.tensor(lengths)[:, None]
+    mirrored = torch.arange(len(lengths))[:, None], (ends - 1 - steps) % inputs.size(1)
+    kind = nn.LSTM if isinstance(layer, nn.LSTM) else nn.GRU
+    one_way = kind(layer.input_size, layer.hidden_size, batch_first=True, device="meta")
+
+    def run(suffix: str, rows: Tensor) -> Tensor:
+        weights = {name: getattr(layer, name + suffix) for name in one_way.state_dict()}
+        states: Tensor = torch.func.functional_call(one_way, weights, rows)[0]
+        return states
+
+    states = torch.cat([run("", inputs), run("_reverse", inputs[mirrored])[mirrored]], -1)
+    return states * (steps < ends)[..., None]
 
 
 def by_length(lengths: Sequence[int], size: int) -> list[list[int]]:

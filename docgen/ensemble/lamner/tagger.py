@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from docgen.ensemble.lamner.batches import both_ways, padded, present
+from docgen.ensemble.lamner.batches import both_ways, full_precision, padded, present
 from docgen.ensemble.lamner.characters import CharacterModels
 from docgen.ensemble.lamner.crf import Crf
 from docgen.ensemble.lamner.tokens import TAGS, Code
@@ -30,7 +30,8 @@ class Tagger(nn.Module):
         with torch.no_grad():
             semantic = self.characters.vectors(codes)
         lengths = [len(code.words) for code in codes]
-        return semantic, both_ways(self.lstm, self.dropout(semantic), lengths)
+        with full_precision(semantic.device):
+            return semantic, both_ways(self.lstm, self.dropout(semantic), lengths)
 
     def loss(self, codes: Sequence[Code]) -> Tensor:
         """Return the negative log-likelihood of the methods' tags, for a word."""

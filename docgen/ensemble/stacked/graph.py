@@ -86,6 +86,11 @@ class GraphWriter(Writer):
         words = {"size": self.vocabulary.size, "ends": self.vocabulary.ends}
         networks.save(folder, KIND, {"sizes": self.sizes._asdict(), **words}, self)
 
+    def freeze(self, layers: int) -> None:
+        """Keep training off the encoder's embeddings and its lowest layers."""
+        self.encoder.embeddings.requires_grad_(False)
+        self.encoder.encoder.layer[:layers].requires_grad_(False)
+
     def encode(self, batch: GraphBatch) -> Tensor:
         """Return the encoder's states [batch, code + node, width]."""
         pad = self.encoder.config.pad_token_id
