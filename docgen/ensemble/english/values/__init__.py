@@ -1,0 +1,1 @@
+"""Sentences about what a method returns or yields."""
