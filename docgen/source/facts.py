@@ -85,6 +85,27 @@ class Raise(NamedTuple):
     event: Event
 
 
+class Statement(NamedTuple):
+    """A statement, reduced to what decides the facts.
+
+    | kind | expr | body |
+    | --- | --- | --- |
+    | branches | | its `if` or `case` arms; the last has an absent expr if it takes all the rest |
+    | for, while | what is iterated, with the variable in target; the condition | the loop's body |
+    | try | | a `block`, its `catch` arms (the exceptions in expr, the variable in target) |
+    | block | what a `with` enters | the statements |
+    | return, raise, assign, evaluate, assert | the value | |
+    | break, continue | | |
+    """
+
+    kind: str
+    expr: Expr = ABSENT
+    body: tuple["Statement", ...] = ()
+    target: Expr = ABSENT
+    operator: str = ""
+    cleanup: int = 0  # how many of the statements after a `try` are its `else` and `finally`
+
+
 class Facts(NamedTuple):
     """A method's signature, and what its own body does. Nested definitions are left out."""
 
@@ -103,6 +124,7 @@ class Facts(NamedTuple):
     falls_through: bool = True  # the end of the body can be reached
     placeholder: bool = False  # no body, or one that only stands in for a subclass's
     constants: tuple[tuple[str, Expr], ...] = ()  # the file's constants and fields that it names
+    body: tuple[Statement, ...] = ()  # in order
 
     @property
     def returns_value(self) -> bool:

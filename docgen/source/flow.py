@@ -1,35 +1,14 @@
 """From statements in a language-neutral form to the facts of a body."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from docgen.source.exceptions import simple, standard_lineage
-from docgen.source.facts import ABSENT, Event, Expr, Facts, Guard, Raise, negated
+from docgen.source.facts import ABSENT, Event, Expr, Facts, Guard, Raise, Statement, negated
 
 _MOST_GUARDS = 24
 _MANY = Guard("if", Expr("other", "…", "many conditions"))
 _CATCH_ALL = {"BaseException", "Exception", "Throwable", "RuntimeException"}
 _STAND_INS = ("NotImplementedError", "NotImplemented", "UnsupportedOperationException")
-
-
-class Statement(NamedTuple):
-    """A statement, reduced to what decides the facts.
-
-    | kind | expr | body |
-    | --- | --- | --- |
-    | branches | | its `if` or `case` arms; the last has an absent expr if it takes all the rest |
-    | for, while | what is iterated; the condition | the loop's body |
-    | try | | a `block`, its `catch` arms (the exceptions in expr, the variable in target) |
-    | block | what a `with` enters | the statements |
-    | return, raise, assign, evaluate, assert | the value | |
-    | break, continue | | |
-    """
-
-    kind: str
-    expr: Expr = ABSENT
-    body: tuple["Statement", ...] = ()
-    target: Expr = ABSENT
-    operator: str = ""
 
 
 def facts_of(signature: Facts, body: Sequence[Statement]) -> Facts:
@@ -48,6 +27,7 @@ def facts_of(signature: Facts, body: Sequence[Statement]) -> Facts:
         statements=flow.count,
         falls_through=falls_through,
         placeholder=signature.placeholder or stands_in or not flow.count,
+        body=tuple(body),
     )
 
 

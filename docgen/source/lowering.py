@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable
 from tree_sitter import Node
 
 from docgen.errors import FileProblem
-from docgen.source.facts import ABSENT, Expr
-from docgen.source.flow import Statement
+from docgen.source.facts import ABSENT, Expr, Statement
 from docgen.source.text import Text
 from docgen.source.trees import operands
 

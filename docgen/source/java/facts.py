@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
-from docgen.source.facts import ABSENT, Expr, Facts
-from docgen.source.flow import Statement, facts_of
+from docgen.source.facts import ABSENT, Expr, Facts, Statement
+from docgen.source.flow import facts_of
 from docgen.source.java import signature
 from docgen.source.java.outline import TYPES
 from docgen.source.lowering import Lowering, Shape, junction, number, unary
@@ -156,14 +156,16 @@ class _Java(Lowering):
     _do_statement_ = _for_statement_ = _while_statement_
 
     def _enhanced_for_statement_(self, node: Node) -> Iterable[Statement]:
-        self.declare(field(node, "name"))
-        yield Statement("for", self.expr(field(node, "value")), self.block(field(node, "body")))
+        variable = self.declare(field(node, "name"))
+        source = self.expr(field(node, "value"))
+        yield Statement("for", source, self.block(field(node, "body")), variable)
 
     def _try_statement_(self, node: Node) -> Iterable[Statement]:
         body = self.block(*operands(node.child_by_field_name("resources")), field(node, "body"))
         handlers = [self._handler(c) for c in operands(node) if c.type == "catch_clause"]
-        yield Statement("try", body=(Statement("block", body=body), *handlers))
-        yield from self.block(*(c for c in operands(node) if c.type == "finally_clause"))
+        after = self.block(*(c for c in operands(node) if c.type == "finally_clause"))
+        yield Statement("try", body=(Statement("block", body=body), *handlers), cleanup=len(after))
+        yield from after
 
     _try_with_resources_statement_ = _try_statement_
 

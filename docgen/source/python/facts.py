@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
-from docgen.source.facts import ABSENT, Expr, Facts, Parameter
-from docgen.source.flow import Statement, facts_of
+from docgen.source.facts import ABSENT, Expr, Facts, Parameter, Statement
+from docgen.source.flow import facts_of
 from docgen.source.lowering import Lowering, Shape, junction, number, unary
 from docgen.source.records import Method
 from docgen.source.text import Text
@@ -157,7 +157,8 @@ class _Python(Lowering):
 
     def _for_statement_(self, node: Node) -> Iterable[Statement]:
         kind, header = ("for", "right") if node.type == "for_statement" else ("while", "condition")
-        yield Statement(kind, self.expr(field(node, header)), self.block(field(node, "body")))
+        source, variable = self.fields(node, header, "left")
+        yield Statement(kind, source, self.block(field(node, "body")), variable)
         if otherwise := node.child_by_field_name("alternative"):
             finished = Expr("other", "", "the loop ran to its end")
             arm = Statement("if", finished, self.block(field(otherwise, "body")))
@@ -177,13 +178,17 @@ class _Python(Lowering):
     def _try_statement_(self, node: Node) -> Iterable[Statement]:
         body, *clauses = operands(node)
         handlers = [self._handler(c) for c in clauses if c.type.startswith("except")]
-        yield Statement("try", body=(Statement("block", body=self.block(body)), *handlers))
+        tried = Statement("block", body=self.block(body))
+        after: list[Statement] = []
         for clause in clauses[len(handlers) :]:
             rest = self.block(operands(clause)[-1])
             if clause.type == "else_clause":
                 arm = Statement("if", Expr("other", "", "nothing was raised"), rest)
                 rest = (Statement("branches", body=(arm,)),)
-            yield from rest
+            after += rest
+        cleans = bool(clauses) and clauses[-1].type == "finally_clause"
+        yield Statement("try", body=(tried, *handlers), cleanup=len(after) * cleans)
+        yield from after
 
     def _handler(self, clause: Node) -> Statement:
         *header, body = operands(clause)
