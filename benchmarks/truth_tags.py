@@ -83,9 +83,9 @@ def commented(parsed: ParsedProject, rows, ensemble: Ensemble, threshold: float,
         ):
             for verdict in writable(verdicts, threshold)[:1]:
                 known = memory if row["warm"] else Memory(())
-                lines = compose(subject, verdict.candidate.text, manner, known)
+                _, lines = compose(subject, verdict.candidate.text, manner, known) or (None, ())
                 doc = parsed.methods[row["path"], row["line"]].doc
-                ours = described("\n".join(lines or ()), language, "docgen")
+                ours = described("\n".join(lines), language, "docgen")
                 own = described(doc.raw, language, "project") if doc else []
                 found += [(row, subject, ours + own)] if ours else []
         if len(found) >= size:

@@ -179,7 +179,7 @@ def test_accepting_everything_gives_a_plain_run_and_rewording_loses_nothing(
 
     def accept(self, offer):
         first = offer.proposals[0]
-        again = rewording.reworded(offer.slot, rewording.wording(offer.slot, first))
+        again = rewording.reworded(offer.slot, first.comment)
         assert again.lines == first.lines
         return first
 

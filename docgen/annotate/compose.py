@@ -15,17 +15,28 @@ from docgen.ensemble.memory import Memory
 from docgen.ensemble.records import Subject
 
 
-def compose(subject: Subject, summary: str, manner: Manner, memory: Memory) -> list[str] | None:
-    """Render the fullest comment that `docgen check` accepts; None if even the summary fails."""
-    for tags in _fullest_first(_tags(subject, summary, manner, memory)):
-        lines = render(Comment(summary, tuple(tags)), manner.layout)
-        if manner.layout.style == "plain":
-            lines = [
-                in_mood(line, manner.mood) if line.startswith("Raises ") else line for line in lines
-            ]
-        if not broken_claims(read("\n".join(lines)), subject.facts, subject.language):
-            return lines
+def compose(
+    subject: Subject, sentence: str, manner: Manner, memory: Memory
+) -> tuple[Comment, list[str]] | None:
+    """Return the fullest comment that `docgen check` accepts, and its lines; None if none is."""
+    summary, remark = (sentence, "") if subject.is_container else manner.parts(sentence)
+    for tags in _fullest_first(_tags(subject, in_mood(sentence, manner.mood), manner, memory)):
+        is_told = remark.startswith("Return") and any(_is_conditional_result(t) for t in tags)
+        remarks = [Tag("remark", "", remark.removesuffix("."))] if remark and not is_told else []
+        comment = Comment(summary, (*remarks, *tags))
+        lines = render(comment, manner.layout)
+        if not is_contradicted(subject, lines):
+            return comment, lines
     return None
+
+
+def is_contradicted(subject: Subject, lines: list[str]) -> bool:
+    """Tell whether `docgen check` would report a comment."""
+    return bool(broken_claims(read("\n".join(lines)), subject.facts, subject.language))
+
+
+def _is_conditional_result(tag: Tag) -> bool:
+    return tag.kind == "return" and " if " in tag.text
 
 
 def _tags(subject: Subject, summary: str, manner: Manner, memory: Memory) -> list[Tag]:

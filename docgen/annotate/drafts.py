@@ -11,7 +11,7 @@ from docgen.annotate.habits import Manner
 from docgen.annotate.plan import Job, Plan
 from docgen.annotate.report import ONLY_THE_NAME, UNSURE, Skipped, Written
 from docgen.annotate.subjects import subjects_of
-from docgen.ensemble.english.wording import in_mood
+from docgen.comments.model import Comment
 from docgen.ensemble.memory import Memory
 from docgen.ensemble.records import Subject
 from docgen.ensemble.verifier import Verdict, writable
@@ -43,7 +43,7 @@ class Proposal(NamedTuple):
     """A whole comment, and where its summary came from."""
 
     lines: list[str]
-    summary: str
+    comment: Comment  # as neutral text
     confidence: float
     member: str
 
@@ -100,13 +100,14 @@ class Slot(NamedTuple):
         """Yield the comments that the verdicts make and the facts bear out, the best first."""
         subject, manner = self.subject, self.manner
         if manner.one_line_summaries:
-            room = manner.layout.width - len('"""')
-            verdicts = sorted(verdicts, key=lambda verdict: len(verdict.candidate.text) > room)
+            verdicts = sorted(
+                verdicts, key=lambda v: len(manner.parts(v.candidate.text)[0]) > manner.room
+            )
         for verdict in verdicts:
             text, member = verdict.candidate.text, verdict.candidate.member
-            summary = text if subject.is_container else in_mood(text, manner.mood)
-            if lines := compose(subject, summary, manner, self.draft.memory):
-                yield Proposal(lines, summary, round(verdict.confidence, 3), member)
+            if composed := compose(subject, text, manner, self.draft.memory):
+                comment, lines = composed
+                yield Proposal(lines, comment, round(verdict.confidence, 3), member)
 
     def fill(self, verdicts: Sequence[Verdict], bar: Bar) -> None:
         """Take the best comment that clears the bar, or note why there is none."""
@@ -119,7 +120,9 @@ class Slot(NamedTuple):
         """Add a comment to the draft."""
         draft, target = self.draft, self.target
         draft.edits.append(targets.insertion(draft.source, target, proposal.lines))
-        draft.written.append(Written(self.subject.path, target.line, target.name, *proposal[1:]))
+        place = self.subject.path, target.line, target.name
+        origin = proposal.confidence, proposal.member
+        draft.written.append(Written(*place, proposal.comment.summary, *origin))
 
     def decline(self, reason: str) -> None:
         """Leave the target without a comment."""

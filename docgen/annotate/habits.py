@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from docgen.comments.model import PYTHON_STYLES, Comment
 from docgen.comments.render import Layout
-from docgen.ensemble.english.wording import mood_of
+from docgen.ensemble.english.clauses import divided
+from docgen.ensemble.english.wording import in_mood, mood_of
 from docgen.settings import Settings
 from docgen.source.languages import SourceFile
 from docgen.source.records import Method
@@ -38,6 +39,20 @@ class Manner(NamedTuple):
     layout: Layout
     mood: str
     one_line_summaries: bool
+
+    def parts(self, sentence: str) -> tuple[str, str]:
+        """Return a sentence's summary and its remark, which is "" unless the line is too short."""
+        if not self.one_line_summaries:
+            return in_mood(sentence, self.mood), ""
+        # The third person is a letter or two longer.
+        room = self.room - 2 * (self.mood == "third")
+        summary, remark = divided(in_mood(sentence, "imperative"), room)
+        return in_mood(summary, self.mood), remark and in_mood(remark, self.mood)
+
+    @property
+    def room(self) -> int:
+        """How long a summary can be on the first line of a docstring."""
+        return self.layout.width - len(self.layout.quotes)
 
 
 def tally(source: SourceFile, documented: Iterable[tuple[Method, Comment]]) -> Tally:
@@ -97,6 +112,8 @@ class Habits:
         style = self._python_style(own) if python else "javadoc"
         # Java declares no encoding, so only a file that shows UTF-8 gets more than ASCII.
         shows_utf8 = text.encoding.startswith("utf") and not text.data.isascii()
+        moods = ("imperative", "third") if python else ("third", "imperative")
+        mood = str(usual("mood", *moods))
         layout = Layout(
             style,
             self._settings.line_length or (python and self._lint_width) or self._width(language),
@@ -107,10 +124,10 @@ class Habits:
             compact=bool(usual("compact", True, False)),
             typed=bool(usual(f"typed {style}", False, True)),
             sentences=bool(usual(f"sentences {style}", python, not python)),
+            raises=in_mood("Raise", mood),
         )
-        moods = ("imperative", "third") if python else ("third", "imperative")
         wrapped, whole = (self._total[language, "wrapped", choice] for choice in (True, False))
-        return Manner(layout, str(usual("mood", *moods)), python and wrapped * 20 <= whole)
+        return Manner(layout, mood, python and wrapped * 20 <= whole)
 
     def _python_style(self, own: Tally) -> str:
         if self._settings.style != "auto":

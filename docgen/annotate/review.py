@@ -73,7 +73,7 @@ class Review(NamedTuple):
         cleared = list(slot.proposals(self.drafter.bar.cleared_by(verdicts)))
         distinct: dict[str, Proposal] = {}
         for proposal in (*cleared, *slot.proposals(verdicts)):
-            distinct.setdefault(proposal.summary, proposal)
+            distinct.setdefault("\n".join(proposal.lines), proposal)
         refusal = "" if cleared else self.drafter.bar.refusal(verdicts)
         return Offer(slot, list(distinct.values()), refusal, number, total)
 

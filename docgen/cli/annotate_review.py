@@ -12,6 +12,7 @@ from docgen.annotate.review import Offer, Quit
 from docgen.cli import keyboard
 from docgen.cli.annotate_screen import Screen, View
 from docgen.cli.keyboard import Line
+from docgen.comments.model import Comment
 from docgen.errors import DocgenError
 from docgen.workspace.walk import Workspace
 
@@ -73,8 +74,7 @@ class Reviewer:
     def _edited(self, view: View) -> View:
         """Let the summary and each tag be reworded. The result is one more candidate."""
         slot, proposals = view.offer.slot, view.offer.proposals
-        start = proposals[view.chosen] if proposals else Proposal([], "", 0, "")
-        comment, field = rewording.wording(slot, start), 0
+        comment, field = proposals[view.chosen].comment if proposals else Comment(""), 0
         labels = [
             "summary",
             *(f"{t.kind.replace('_', ' ')} {t.name}".strip() for t in comment.tags),

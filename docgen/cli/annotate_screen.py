@@ -13,6 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from docgen.annotate import rewording
+from docgen.annotate.compose import is_contradicted
 from docgen.annotate.review import Offer
 from docgen.annotate.targets import Module
 from docgen.cli.keyboard import Line
@@ -112,7 +113,8 @@ def _window(count: int, current: int) -> range:
 def _candidates(view: View) -> Table:
     table = Table.grid(padding=(0, 1))
     for number in _window(len(view.offer.proposals), view.chosen):
-        _, summary, confidence, member = view.offer.proposals[number]
+        _, comment, confidence, member = view.offer.proposals[number]
+        summary = " ".join([comment.summary, *(f"{t.text}." for t in comment.tagged("remark"))])
         is_chosen = number == view.chosen
         source = "yours" if member == rewording.PERSON else f"{confidence:4.0%} {member}"
         cells = f"{'>' if is_chosen else ' '} {number + 1}", source, _safe(summary)
@@ -133,7 +135,7 @@ def _form(view: View) -> Table:
 def _notes(view: View) -> list[Text]:
     offer = view.offer
     notes = [f"Declined, {offer.refusal}."] if offer.refusal else []
-    if offer.proposals and rewording.is_contradicted(offer.slot, offer.proposals[view.chosen]):
+    if offer.proposals and is_contradicted(offer.slot.subject, offer.proposals[view.chosen].lines):
         notes.append("The code contradicts this comment: `docgen check --all` will report it.")
     return [Text(note, "yellow") for note in notes]
 

@@ -6,9 +6,9 @@ PYTHON_STYLES = ("google", "numpy", "sphinx")
 
 
 class Tag(NamedTuple):
-    """One entry of a comment's parameters, results or exceptions."""
+    """One entry of a comment's parameters, results or exceptions, or a remark to be written."""
 
-    kind: str  # param, keyword, type_param, attribute, return, yield, raise or see
+    kind: str  # param, keyword, type_param, attribute, return, yield, raise, see or remark
     name: str  # the parameter, without stars when read from a file; or the exception
     text: str
     type: str = ""

@@ -30,6 +30,7 @@ class Layout(NamedTuple):
     compact: bool = True  # a comment that fits shares one line with its delimiters
     typed: bool = False  # Google and Sphinx entries repeat the type hints
     sentences: bool = True  # entries have a capital and a full stop
+    raises: str = "Raises"  # how prose opens a sentence about an exception
 
 
 def render(comment: Comment, layout: Layout) -> list[str]:
@@ -48,6 +49,12 @@ def _fill(words: list[str], width: int, first: str = "", hanging: str = "") -> l
     return lines
 
 
+def _apart(tags: tuple[Tag, ...]) -> tuple[list[str], tuple[Tag, ...]]:
+    """Return the remarks, each a paragraph under the summary, and the other tags."""
+    remarks = [f"{tag.text}." for tag in tags if tag.kind == "remark"]
+    return remarks, tuple(tag for tag in tags if tag.kind != "remark")
+
+
 def _entry(tag: Tag, layout: Layout) -> str:
     if layout.sentences:
         return f"{tag.text[0].upper()}{tag.text[1:]}."
@@ -59,8 +66,11 @@ def _javadoc(comment: Comment, layout: Layout) -> list[str]:
     lines = _fill(escape.javadoc_words(comment.summary, layout.encoding), width)
     if layout.compact and not comment.tags and not lines[1:] and len(lines[0]) + 4 <= width:
         return [f"/** {lines[0]} */"]
-    lines += [""] * bool(comment.tags)
-    for tag in comment.tags:
+    remarks, entries = _apart(comment.tags)
+    for remark in remarks:
+        lines += ["", *_fill(escape.javadoc_words(remark, layout.encoding), width)]
+    lines += [""] * bool(entries)
+    for tag in entries:
         label = _JAVADOC_LABELS[tag.kind].format(escape.java_name(tag.name, layout.encoding))
         words = escape.javadoc_words(_entry(tag, layout), layout.encoding)
         lines += _fill(words, width, f"{label} ", "    ")
@@ -75,7 +85,10 @@ def _docstring(comment: Comment, layout: Layout) -> list[str]:
         return [f"{quotes}{line}{quotes}"]
     opening = "" if layout.opens_alone else " " * len(quotes)  # holds the quotes' place
     lines = _fill(words, layout.width, opening)
-    lines += _SECTIONS[layout.style](comment.tags, layout) if comment.tags else ()
+    remarks, entries = _apart(comment.tags)
+    for remark in remarks:
+        lines += ["", *_fill(escape.python_words(remark, layout.ticks), layout.width)]
+    lines += _SECTIONS[layout.style](entries, layout) if entries else ()
     first, *rest = (escape.python_literal(line, quotes, layout.encoding) for line in lines)
     return [*([quotes, first] if layout.opens_alone else [quotes + first.lstrip()]), *rest, quotes]
 
@@ -121,7 +134,7 @@ def _sphinx(tags: tuple[Tag, ...], layout: Layout) -> Iterator[str]:
 
 def _plain(tags: tuple[Tag, ...], layout: Layout) -> Iterator[str]:
     """Without sections, only the exceptions are worth a paragraph."""
-    raised = [f"Raises {tag.name} {tag.text}." for tag in tags if tag.kind == "raise"]
+    raised = [f"{layout.raises} {tag.name} {tag.text}." for tag in tags if tag.kind == "raise"]
     if raised:
         yield from ("", *_fill(escape.python_words(" ".join(raised), layout.ticks), layout.width))
 
