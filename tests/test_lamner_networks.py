@@ -8,7 +8,7 @@ import pytest
 torch = pytest.importorskip("torch")
 pytest.importorskip("javalang")
 
-from docgen.ensemble.lamner.batches import present  # noqa: E402
+from docgen.ensemble.lamner.batches import both_ways, present  # noqa: E402
 from docgen.ensemble.lamner.characters import CharacterModels  # noqa: E402
 from docgen.ensemble.lamner.crf import Crf  # noqa: E402
 from docgen.ensemble.lamner.retrieval import Library, Retriever, similarity  # noqa: E402
@@ -62,6 +62,19 @@ def test_the_crf_matches_brute_force(lengths, scale):
         for total in (found.sum(), sum(wanted))
     ]
     torch.testing.assert_close(*gradients, atol=1e-3, rtol=1e-3)
+
+
+@pytest.mark.parametrize("kind", [torch.nn.GRU, torch.nn.LSTM])
+@pytest.mark.parametrize("lengths", [[1], [4, 4], [3, 7, 1, 5]])
+def test_the_directions_run_apart_equal_the_packed_layer(kind, lengths):
+    layer, rnn = kind(5, 3, batch_first=True, bidirectional=True), torch.nn.utils.rnn
+    inputs = torch.randn(len(lengths), max(lengths), 5, requires_grad=True)  # padded with noise
+    packed = rnn.pack_padded_sequence(inputs, lengths, batch_first=True, enforce_sorted=False)
+    wanted = rnn.pad_packed_sequence(layer(packed)[0], batch_first=True)[0]
+    found, pull = both_ways(layer, inputs, lengths), torch.randn_like(wanted)
+    torch.testing.assert_close(found, wanted)
+    leaves = [inputs, *layer.parameters()]
+    torch.testing.assert_close(*(torch.autograd.grad(s, leaves, pull) for s in (found, wanted)))
 
 
 def test_a_semantic_vector_joins_the_states_at_both_ends_of_a_word():

@@ -5,6 +5,7 @@ torch = pytest.importorskip("torch")
 from docgen.ensemble import networks  # noqa: E402
 from docgen.ensemble.loading import silent  # noqa: E402
 from docgen.errors import DocgenError  # noqa: E402
+from docgen.training import loop  # noqa: E402
 from docgen.training.loop import Schedule, fit  # noqa: E402
 
 EXAMPLES = [[float(n % 5)] * (1 + n % 7) for n in range(30)]
@@ -85,6 +86,19 @@ def test_the_weights_of_the_best_epoch_stay(tmp_path):
 def test_divergence_is_an_error(tmp_path):
     with pytest.raises(DocgenError, match="diverged"):
         train(tmp_path / "state", SCHEDULE._replace(learning_rate=1e30))
+
+
+def test_a_run_that_diverged_can_be_run_again_more_gently(tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "_SAVE_EVERY", 0)
+    with pytest.raises(DocgenError, match="diverged"):
+        train(tmp_path / "state", SCHEDULE._replace(learning_rate=1e30))
+    module, _ = train(tmp_path / "state")
+    assert module(torch.ones(1)).isfinite()
+
+
+def test_bf16_is_asked_of_the_card_in_use(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda card: (7 + card.index, 5))
+    assert [networks.has_fast_bf16(torch.device("cuda", n)) for n in (0, 1)] == [False, True]
 
 
 def test_tied_weights_and_the_config_come_back(tmp_path):

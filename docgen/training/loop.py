@@ -20,7 +20,7 @@ _T = TypeVar("_T")
 _WARM_UP = 0.05  # of the run
 _POOL = 50  # batches whose examples are sorted by length together
 _SAVE_EVERY = 600  # seconds
-_CHECK_EVERY = 200  # steps between looks at the loss, for which the host waits on the device
+_CHECK_EVERY = 200  # steps between looks at the weights, for which the host waits on the device
 
 
 class Schedule(NamedTuple):
@@ -60,7 +60,6 @@ def fit(
     validate: Callable[[], float] | None = None,
     *,
     label: str = "Training",
-    autocast: bool = True,
 ) -> Fitted:
     """Train the parameters that require a gradient, and leave `module` in evaluation mode.
 
@@ -76,7 +75,7 @@ def fit(
     sizes = [size_of(example) for example in examples]
     plan = _Plan(schedule, sizes)
     state = State(module.to(device).train(), state_file, plan.identity)
-    mixed = autocast and _gains_from_bf16(module, device)
+    mixed = has_fast_bf16(device)
     started, saved = time.monotonic() - state.seconds, state.seconds
     try:
         for batch in islice(plan.batches(), state.step, None):
@@ -85,7 +84,7 @@ def fit(
             state.learn(loss, plan.rate(state.step, state.seconds), len(batch))
             state.seconds = time.monotonic() - started
             share = plan.share(state.step, state.seconds)
-            if (state.step % _CHECK_EVERY == 0 or share >= 1) and not loss.isfinite():
+            if (state.step % _CHECK_EVERY == 0 or share >= 1) and state.has_diverged():
                 raise DocgenError("training diverged: run again with a lower --learning-rate")
             if validate and (state.step % plan.steps_per_epoch == 0 or share >= 1):
                 with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
@@ -137,11 +136,6 @@ class _Plan:
         """Rise, then fall in a line to nothing."""
         share = max(self.share(step + 0.5, seconds), 1e-4)
         return self._peak * max(0, min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP)))
-
-
-def _gains_from_bf16(module: torch.nn.Module, device: torch.device) -> bool:
-    is_in_bf16 = any(weight.dtype == torch.bfloat16 for weight in module.parameters())
-    return has_fast_bf16(device) or (device.type == "cpu" and is_in_bf16)
 
 
 def _validated(module: torch.nn.Module, validate: Callable[[], float]) -> float:

@@ -41,6 +41,10 @@ class State:
         self.step += 1
         self.examples += examples
 
+    def has_diverged(self) -> bool:
+        """Tell whether the weights have left the range of their type, for good."""
+        return not torch.nn.utils.get_total_norm(self._weights).isfinite()
+
     def keep_if_best(self, loss: float) -> None:
         """Remember the weights if their validation loss is the lowest so far."""
         if loss <= self.best_loss:
@@ -55,7 +59,9 @@ class State:
         self._file.unlink(missing_ok=True)
 
     def save(self) -> None:
-        """Write the state file."""
+        """Write the state file, unless that would leave the next run no way on."""
+        if self.has_diverged():
+            return
         tensors = {"random.cpu": torch.get_rng_state()}
         if self._device.type == "cuda":
             tensors["random.cuda"] = torch.cuda.get_rng_state(self._device)

@@ -12,6 +12,7 @@ from torch.nn import functional
 
 from docgen.ensemble.lm import adapters
 from docgen.ensemble.lm.gpu.plain import Attention, Plain
+from docgen.ensemble.networks import has_fast_bf16
 from docgen.errors import DocgenError
 
 
@@ -113,10 +114,10 @@ def _layer(read: Callable[[str], Tensor], at: str) -> _Layer:
 
 def _dtype(device: torch.device) -> torch.dtype:
     """Choose bf16 where the hardware has it. float16 is no substitute: activations overflow it."""
-    if device.type == "cuda":
-        native = torch.cuda.get_device_capability(device) >= (8, 0)
-    else:
-        native = device.type == "mps" and torch.backends.mps.is_macos_or_newer(14, 0)
+    if device.type == "mps":
+        native = torch.backends.mps.is_macos_or_newer(14, 0)
+    else:  # on the CPU this engine is the exact reference
+        native = device.type == "cuda" and has_fast_bf16(device)
     return torch.bfloat16 if native else torch.float32
 
 
