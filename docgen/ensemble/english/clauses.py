@@ -11,6 +11,7 @@ _JOINED_GERUND = re.compile(r"\b(and|or|then) (\w+ing)\b(?= (?:the|an?|its?|them
 _SUBORDINATE = re.compile(r" (?:if|when|unless|whether|that|which|while) ")
 # Their subject is not the method: "the size, depending on the mode".
 _DANGLING = ("according", "beginning", "depending", "ending", "following", "matching", "regarding")
+_PARTICIPLES = ("ed", "en", "found", "built", "made", " read", " got", " sent", "drawn")
 _KNOWN = VERBS | VERBS_OR_NOUNS | {"do", "fall", "leave", "pass", "use"}
 
 
@@ -42,8 +43,8 @@ def _remark(head: str, joint: str, tail: str) -> str:
         return f"{rest} afterwards" if len(rest.split()) <= 5 else ""
     if first == "by":
         first, _, rest = rest.partition(" ")
-    # In "the items that are found by walking the tree", the method may not be the one that walks.
-    if _SUBORDINATE.search(head) or (joint == " by " and head.endswith("ed")):
+    # In "the items found by walking the tree", the head does not stand without the rest.
+    if _SUBORDINATE.search(head) or (joint == " by " and head.endswith(_PARTICIPLES)):
         return ""
     return f"{verb} {_plain_verbs(rest)}" if rest and (verb := _verb_of(first)) else ""
 
