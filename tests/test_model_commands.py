@@ -225,7 +225,7 @@ def test_train_hands_its_options_to_the_trainer(folder, docgen, monkeypatch):
     monkeypatch.setitem(sys.modules, "docgen.training.stacked", trainers)
     assert "docgen model dataset" in docgen("model", "train", "hub", "data").err
     write_split(folder.path / "data", "train", [])
-    assert "no device 'tpu'" in docgen("model", "train", "hub", "data", "--device", "tpu").err
+    assert "no device" in docgen("model", "train", "hub", "data", "--device", "cuda:99").err
     docgen("model", "train", "hub", "data", "--minutes", 2, "--seed", 3, "--set", "base=a=b")
     ((_, *handed, _),) = calls
     assert handed == [trained("hub"), Schedule(seed=3, minutes=2), {"base": "a=b"}]

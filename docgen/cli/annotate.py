@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import re
 from collections import defaultdict
 
 from docgen import settings
@@ -10,8 +9,9 @@ from docgen.annotate.plan import Request
 from docgen.annotate.report import Report
 from docgen.annotate.run import Run
 from docgen.cli import annotate_report, annotate_server
-from docgen.cli.choices import PATH_AND_LINE, chosen_preset
+from docgen.cli.choices import PATH_AND_LINE, add_device, chosen_preset
 from docgen.cli.output import FAILED, INTERRUPTED, OK, option_type, tell
+from docgen.cli.parser import examples
 from docgen.cli.progress import progress
 from docgen.ensemble.loading import Options, silent
 from docgen.errors import DocgenError
@@ -19,13 +19,18 @@ from docgen.workspace.kinds import language_of
 from docgen.workspace.walk import Workspace
 
 _OVERRIDES = "style", "visibility", "informative_only"  # options that are settings too
-_DEVICES = "auto, cpu, cuda, cuda:N, mps or torch-cpu"
+_EXAMPLES = examples(
+    "docgen annotate --diff src/            # look first",
+    "docgen annotate --review --since main  # decide on each comment of this branch",
+    "docgen annotate --ensemble lite src/cart.py:120",
+    note="The first run downloads a 0.7 GB model; --ensemble lite needs none.",
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Declare the options."""
     add, convert = parser.add_argument, settings.CONVERTERS
-    parser.epilog = "example: docgen annotate --diff src/"
+    parser.epilog = _EXAMPLES
     add("paths", nargs="*", metavar="PATH[:LINE]", help="files, folders or one method (default: .)")
     add("--diff", action="store_true", help="print a patch and write nothing")
     add("--review", action="store_true", help="accept, edit, change or skip each comment")
@@ -43,8 +48,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--style", choices=settings.STYLES, help="of docstrings (default: follow the repository)")
     add("--visibility", type=option_type(convert["visibility"]), metavar="LEVEL",
         help="the narrowest: public, protected, package (default), private")  # fmt: skip
-    add("--device", type=option_type(_device), default="auto", metavar="NAME",
-        help=f"where the model runs: {_DEVICES}")  # fmt: skip
+    add_device(parser)
     add("--ray", metavar="ADDRESS", help="generate on this Ray cluster (the ray extra)")
     add("--no-cache", action="store_true", help="generate anew what an earlier run stored")
     add("--format", choices=("text", "json"), default="text", help="of the report")
@@ -53,12 +57,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("-q", "--quiet", action="store_true", help="print only the patch, JSON and problems")
     annotate_server.configure(parser)
-
-
-def _device(value: object) -> str:
-    if not re.fullmatch(r"auto|cpu|cuda(:\d+)?|mps|torch-cpu", name := str(value).lower()):
-        raise ValueError(_DEVICES)
-    return name
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 from docgen.cli.output import OK, counted, printable
+from docgen.cli.parser import examples, subcommands
 from docgen.ensemble import cache
 from docgen.resources import cache_dir
 
@@ -15,12 +16,14 @@ _KEPT = {"trained": "Trained by you", "corpus": "Sources for training"}
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Declare the subcommands."""
-    parser.epilog = "example: docgen cache show"
-    actions = parser.add_subparsers(metavar="ACTION", required=True)
-    show = actions.add_parser("show", help="tell where the cache is, and what it holds")
-    show.add_argument("--format", choices=("text", "json"), default="text")
+    parser.epilog = examples("docgen cache show", note="DOCGEN_CACHE_DIR moves the cache.")
+    add = subcommands(parser)
+    show = add("show", "tell where the cache is, and what it holds")
+    show.epilog = examples("docgen cache show --format json")
+    show.add_argument("--format", choices=("text", "json"), default="text", help="of the report")
     show.set_defaults(action=_show)
-    clear = actions.add_parser("clear", help="remove generated comments; never what you trained")
+    clear = add("clear", "remove generated comments; never what you trained")
+    clear.epilog = examples("docgen cache clear --models")
     clear.add_argument("--models", action="store_true", help="remove prepared models too")
     clear.set_defaults(action=_clear)
 

@@ -7,7 +7,8 @@ import os
 from pathlib import Path
 
 from docgen.cli.output import FAILED, FINDINGS, OK, counted, printable, tell
-from docgen.errors import DocgenError
+from docgen.cli.parser import examples
+from docgen.errors import DocgenError, did_you_mean, explained
 from docgen.stale import runs
 from docgen.stale.findings import RULES, Finding, Verdict
 from docgen.stale.reports import FORMATS
@@ -18,7 +19,12 @@ from docgen.workspace.walk import Workspace
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the command's options."""
-    parser.epilog = "With no option it checks the staged edits. example: docgen check --since main"
+    parser.epilog = examples(
+        "docgen check               # the staged edits",
+        "docgen check --since main  # this branch",
+        "docgen check --all --fix src/",
+        note="Exits with 1 for findings, and with 2 if a file could not be checked.",
+    )
     add = parser.add_argument
     add("paths", nargs="*", metavar="PATH", help="files or folders (default: .)")
     mode = parser.add_mutually_exclusive_group().add_argument
@@ -81,8 +87,9 @@ def _ignored(workspace: Workspace, arguments: argparse.Namespace) -> set[str]:
         *(n for item in arguments.ignore for n in item.split(",")),
     }
     if unknown := sorted(names - RULES.keys()):
+        near = did_you_mean(unknown[0], RULES)
         raise DocgenError(
-            f"there is no rule {unknown[0]!r} to ignore. The rules are {', '.join(RULES)}"
+            f"there is no rule {unknown[0]!r} to ignore.{near} The rules are {', '.join(RULES)}"
         )
     return names
 
@@ -167,7 +174,7 @@ def _write_baseline(workspace: Workspace, arguments: argparse.Namespace, ignored
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(baseline.dumped(entries))
     except OSError as error:
-        raise DocgenError(f"cannot write {file}: {error.strerror}") from error
+        raise DocgenError(f"cannot write {file}: {explained(error)}") from error
     for problem in problems:
         tell(f"{workspace.shown(problem.path)}: {problem.cause}")
     tell(f"Wrote {counted(len(entries), 'finding')} to {os.path.relpath(file)}.")

@@ -1,12 +1,29 @@
-"""What `annotate` and `model explain` must read alike: a method's place, and the ensemble."""
+"""What `annotate` and `model` must read alike: a method's place, the ensemble and the device."""
 
+import argparse
 import re
 from pathlib import Path
 
+from docgen.cli.output import option_type
 from docgen.ensemble import presets
 from docgen.workspace.walk import Workspace
 
 PATH_AND_LINE = re.compile(r"(.+?):(\d+)(?::\d+)?:?")
+DEVICES = "auto", "cpu", "cuda", "mps", "torch-cpu"
+
+
+def add_device(parser: argparse.ArgumentParser) -> None:
+    """Declare `--device`."""
+    purpose = f"where the model runs: {', '.join(DEVICES)} or cuda:N (default: auto)"
+    parser.add_argument(
+        "--device", type=option_type(_device), default="auto", metavar="NAME", help=purpose
+    )
+
+
+def _device(value: object) -> str:
+    if (name := str(value).lower()) not in DEVICES and not re.fullmatch(r"cuda:\d+", name):
+        raise ValueError(f"{', '.join(DEVICES)} or cuda:N")
+    return name
 
 
 def chosen_preset(

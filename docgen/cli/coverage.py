@@ -7,10 +7,11 @@ from importlib import import_module
 from pathlib import Path
 
 from docgen.cli.output import FAILED, FINDINGS, OK, counted, option_type, tell
+from docgen.cli.parser import examples
 from docgen.coverage.measure import measure
 from docgen.coverage.records import Request
 from docgen.coverage.reports.common import GROUPINGS, View, headline, verdict
-from docgen.errors import DocgenError
+from docgen.errors import DocgenError, explained
 from docgen.settings import CONVERTERS
 from docgen.workspace.kinds import language_of
 from docgen.workspace.walk import Workspace
@@ -24,17 +25,17 @@ _FORMATS = {
     ".xml": "cobertura",
     ".svg": "badge",
 }
-_EXAMPLES = """examples:
-  docgen coverage --fail-under 80 src/
-  docgen coverage --since origin/main --fail-under 100
-  docgen coverage --completeness --wrong --output coverage.html
-
-Exits with 1 below the threshold, and with 2 if a file could not be read."""
+_EXAMPLES = examples(
+    "docgen coverage --fail-under 80 src/",
+    "docgen coverage --since origin/main --fail-under 100",
+    "docgen coverage --completeness --wrong --output coverage.html",
+    note="Exits with 1 below the threshold, and with 2 if a file could not be read.",
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Declare the options."""
-    parser.epilog, parser.formatter_class = _EXAMPLES, argparse.RawDescriptionHelpFormatter
+    parser.epilog = _EXAMPLES
     add = parser.add_argument
     add("paths", nargs="*", metavar="PATH", help="files or folders (default: .)")
     add(
@@ -119,7 +120,7 @@ def _deliver(document: str, form: str, output: Path | None) -> None:
             output.parent.mkdir(parents=True, exist_ok=True)
             output.write_bytes(document.encode())
         except OSError as error:
-            raise DocgenError(f"cannot write {output}: {error.strerror}") from error
+            raise DocgenError(f"cannot write {output}: {explained(error)}") from error
     elif form == "text":
         sys.stdout.write(document)
     else:  # these formats are UTF-8 whatever the terminal's encoding

@@ -5,12 +5,23 @@ import os
 from pathlib import Path
 
 from docgen.cli.output import OK, printable
+from docgen.cli.parser import examples, subcommands
 from docgen.stale import hook
+
+_ACTIONS = {
+    "install": "check each commit, after any hook that is there already",
+    "uninstall": "remove the hook, and put back the one before it",
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    """Add the command's options."""
-    parser.add_argument("action", choices=("install", "uninstall"))
+    """Declare the subcommands."""
+    parser.epilog = examples("docgen hook install")
+    add = subcommands(parser)
+    for name, purpose in _ACTIONS.items():
+        action = add(name, purpose)
+        action.epilog = examples(f"docgen hook {name}")
+        action.set_defaults(action=name)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -5,12 +5,13 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from importlib import import_module
 
 from docgen import __version__
 from docgen.cli.output import FAILED, INTERRUPTED, tell
-from docgen.errors import DocgenError
+from docgen.cli.parser import Parser, examples, subcommands
+from docgen.errors import DocgenError, explained
 
 # Each has a module here with `configure(parser)` and `run(arguments)`. Only the one in use is
 # imported, since a commit hook has no time to spare.
@@ -18,6 +19,7 @@ COMMANDS = {
     "annotate": "write missing docstrings and Javadoc",
     "cache": "show or clear what annotate keeps between runs",
     "check": "report comments that an edit made untrue",
+    "completion": "print the script that completes docgen's commands in a shell",
     "coverage": "report how much is documented",
     "hook": "install or remove the git hook that runs check",
     "model": "download, train, evaluate or explain the models",
@@ -34,14 +36,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        arguments = _parser(argv[0] if argv else "").parse_args(argv)
+        parser = build_parser([word for word in argv if not word.startswith("-")][:1])
+        arguments = parser.parse_args(argv)
         status: int = arguments.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return FAILED
     except (DocgenError, OSError) as error:
-        tell(f"docgen: {error}")
+        tell(f"docgen: {_message(error)}")
+        return FAILED
+    except MemoryError:
+        tell("docgen: out of memory. Free some, name fewer files, or use a smaller --ensemble")
         return FAILED
     except KeyboardInterrupt:
         tell("docgen: interrupted")
@@ -54,19 +60,30 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _parser(chosen: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="docgen",
-        description="Write, check and count docstrings and Javadoc.",
-        epilog="example: docgen annotate --diff src/",
+def _message(error: DocgenError | OSError) -> str:
+    try:
+        os.getcwd()
+    except FileNotFoundError:  # whatever failed, this is why
+        return "the working folder no longer exists; `cd` to one that does, and run again"
+    if isinstance(error, DocgenError):
+        return str(error)
+    return f"{error.filename}: {explained(error)}" if error.filename else explained(error)
+
+
+def build_parser(configured: Container[str] = COMMANDS) -> argparse.ArgumentParser:
+    """Build the command line. Only the `configured` commands are imported, and get options."""
+    parser = Parser(prog="docgen", description="Write, check and count docstrings and Javadoc.")
+    parser.epilog = examples(
+        "docgen annotate --diff src/",
+        "docgen check --since main",
+        "docgen coverage --fail-under 80",
+        note="Each command has its own --help.",
     )
-    parser.add_argument("--version", action="version", version=f"docgen {__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    parser.add_argument("-V", "--version", action="version", version=f"docgen {__version__}")
+    add = subcommands(parser)
     for name, purpose in COMMANDS.items():
-        command = commands.add_parser(
-            name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}."
-        )
-        if name == chosen:
+        command = add(name, purpose)
+        if name in configured:
             module = import_module(f"docgen.cli.{name}")
             module.configure(command)
             command.set_defaults(run=module.run)

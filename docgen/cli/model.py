@@ -4,8 +4,10 @@ import argparse
 from pathlib import Path
 
 from docgen.cli import model_dataset, model_evaluate, model_explain, model_train
-from docgen.cli.model_options import add_device, positive
+from docgen.cli.choices import add_device
+from docgen.cli.model_options import positive
 from docgen.cli.output import OK, tell
+from docgen.cli.parser import examples, subcommands
 from docgen.cli.progress import progress
 from docgen.ensemble import presets
 from docgen.ensemble.ensemble import Ensemble
@@ -25,26 +27,31 @@ _ACTIONS = {
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Declare the subcommands."""
-    parser.epilog = "example: docgen model download"
-    actions = parser.add_subparsers(metavar="ACTION", required=True)
-    download = actions.add_parser("download", help="get an ensemble ready for use offline")
-    download.add_argument("--ensemble", default="standard", metavar="NAME", help="or a TOML file")
+    parser.epilog = examples("docgen model download", "docgen model explain src/basket.py:12")
+    add = subcommands(parser)
+    download = add("download", "get an ensemble ready for use offline")
+    download.epilog = examples("docgen model download --ensemble large")
+    download.add_argument("--ensemble", default="standard", metavar="NAME",
+                          help="a preset (default: standard) or a TOML file")  # fmt: skip
     download.set_defaults(action=_download)
     for name, (module, purpose) in _ACTIONS.items():
-        action = actions.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.")
+        action = add(name, purpose)
         module.configure(action)
         action.set_defaults(action=module.run)
-    rebuild = actions.add_parser("rebuild", help="train a shipped model anew (the torch extra)")
-    rebuild.add_argument("part", choices=("adapter", "verifier"))
-    rebuild.add_argument("--output", type=Path, required=True, metavar="FILE")
-    rebuild.add_argument("--corpus", type=Path, metavar="DIR", help="where the sources are kept")
-    rebuild.add_argument("--ensemble", default="standard", metavar="NAME", help="whose adapter")
-    rebuild.add_argument(
-        "--minutes", type=positive(float), metavar="N", help="in place of two epochs"
-    )
-    rebuild.add_argument("--batch", type=positive(int), metavar="N", help="methods in a step")
-    add_device(rebuild)
-    rebuild.set_defaults(action=_rebuild)
+    _configure_rebuild(add("rebuild", "train a shipped model anew (the torch extra)"))
+
+
+def _configure_rebuild(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    parser.epilog = examples("docgen model rebuild verifier --output verifier.json")
+    add("part", choices=("adapter", "verifier"), help="what to train")
+    add("--output", type=Path, required=True, metavar="FILE", help="where the result goes")
+    add("--corpus", type=Path, metavar="DIR", help="where the sources are kept")
+    add("--ensemble", default="standard", metavar="NAME", help="whose adapter")
+    add("--minutes", type=positive(float), metavar="N", help="in place of two epochs")
+    add("--batch", type=positive(int), metavar="N", help="methods in a step")
+    add_device(parser)
+    parser.set_defaults(action=_rebuild)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -79,5 +86,7 @@ def _rebuild(arguments: argparse.Namespace) -> None:
             schedule = Schedule(device=arguments.device, **length)
             rebuild.rebuild_adapter(models[0], corpus, output, schedule, show)
         else:
-            raise DocgenError(f"{arguments.ensemble} has no language model to take an adapter")
+            raise DocgenError(
+                f"{arguments.ensemble} has no language model: use --ensemble standard or large"
+            )
     tell(f"Wrote {output}")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from docgen.cli.model_options import positive
 from docgen.cli.output import counted, printable
+from docgen.cli.parser import examples
 from docgen.cli.progress import progress
 from docgen.training.dataset import build
 from docgen.training.dataset_sources import Source, check_output
@@ -14,7 +15,7 @@ from docgen.training.rows import SPLITS, split_file, write_split
 def configure(parser: argparse.ArgumentParser) -> None:
     """Declare the options."""
     add = parser.add_argument
-    parser.epilog = "example: docgen model dataset ~/src/* --output data"
+    parser.epilog = examples("docgen model dataset ~/src/* --output data")
     add("sources", nargs="*", type=Path, metavar="SOURCE",
         help="repositories (default: .), or CodeSearchNet or TL-CodeSum files")  # fmt: skip
     add("--output", type=Path, required=True, metavar="DIR", help="gets a file for each split")

@@ -6,8 +6,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from docgen.cli.model_options import add_device, positive
+from docgen.cli.choices import add_device
+from docgen.cli.model_options import positive
 from docgen.cli.output import counted, printable, tell
+from docgen.cli.parser import examples
 from docgen.cli.progress import progress
 from docgen.ensemble import presets
 from docgen.ensemble.ensemble import Ensemble
@@ -24,7 +26,7 @@ _Results = Mapping[str, evaluate.Result]  # by language
 def configure(parser: argparse.ArgumentParser) -> None:
     """Declare the options."""
     add, system = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
-    parser.epilog = "example: docgen model evaluate data --ensemble lite --limit 500"
+    parser.epilog = examples("docgen model evaluate data --ensemble lite --limit 500")
     add("data", type=Path, metavar="DATA", help="a JSON Lines file, or a data set's folder")
     system("--stored", metavar="NAME", help="score this entry of each row's `predictions`")
     system("--ensemble", metavar="NAME", help="score a preset (default: standard) or a TOML file")

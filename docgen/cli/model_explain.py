@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from docgen.annotate.drafts import Bar
-from docgen.cli.choices import PATH_AND_LINE, chosen_preset
-from docgen.cli.model_options import add_device
+from docgen.cli.choices import PATH_AND_LINE, add_device, chosen_preset
 from docgen.cli.output import printable, tell
+from docgen.cli.parser import examples
 from docgen.cli.progress import progress
 from docgen.ensemble.ensemble import Ensemble
 from docgen.ensemble.loading import Options, needing
@@ -25,7 +25,7 @@ _MARKERS = ("<s>", "</s>")  # no part of the code, though a Transformer rests it
 def configure(parser: argparse.ArgumentParser) -> None:
     """Declare the options."""
     add = parser.add_argument
-    parser.epilog = "example: docgen model explain src/basket.py:12"
+    parser.epilog = examples("docgen model explain src/basket.py:12")
     add("place", metavar="PATH:LINE", help="any line of a method, with or without a comment")
     add("--ensemble", metavar="NAME", help="a preset or a TOML file (default: the project's)")
     add("--picture", type=Path, metavar="FILE", help="draw the attention map, as PNG, SVG or PDF")

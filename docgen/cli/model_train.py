@@ -4,8 +4,10 @@ import argparse
 from importlib import import_module
 from pathlib import Path
 
-from docgen.cli.model_options import add_device, positive
+from docgen.cli.choices import add_device
+from docgen.cli.model_options import positive
 from docgen.cli.output import printable, tell
+from docgen.cli.parser import examples
 from docgen.cli.progress import progress
 from docgen.ensemble.loading import needing
 from docgen.training.rows import check_split
@@ -23,8 +25,8 @@ _TRAINERS = {
 def configure(parser: argparse.ArgumentParser) -> None:
     """Declare the options."""
     add, length = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
-    parser.epilog = "example: docgen model train lamner data --minutes 120"
-    add("system", choices=_TRAINERS, help="what to train")
+    parser.epilog = examples("docgen model train lamner data --minutes 120")
+    add("system", choices=_TRAINERS, metavar="SYSTEM", help=f"one of {', '.join(_TRAINERS)}")
     add("data", type=Path, metavar="DATA", help="a folder that `docgen model dataset` made")
     add("--output", type=Path, metavar="DIR", help="(default: the cache, where presets look)")
     length("--epochs", type=positive(float), metavar="N", help="passes over the training rows")
