@@ -1,6 +1,6 @@
 """`python -m docgen`."""
 
-from docgen.cli.main import main
+from docgen.cli.main import script
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(script())

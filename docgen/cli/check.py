@@ -1,8 +1,6 @@
 """`docgen check`: report the comments that an edit made untrue."""
 
 import argparse
-import atexit
-import gc
 import os
 from pathlib import Path
 
@@ -55,7 +53,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Check, mend if asked to, and report."""
-    atexit.register(gc.freeze)  # a last collection would add a tenth to the check of one file
     workspace = Workspace(arguments.paths)
     ignored = _ignored(workspace, arguments)
     if arguments.write_baseline:

@@ -1,11 +1,13 @@
 """The entry point, and the one place where errors become messages."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
 import sys
 from collections.abc import Container, Sequence
+from contextlib import suppress
 from importlib import import_module
 
 from docgen import __version__
@@ -24,6 +26,22 @@ COMMANDS = {
     "hook": "install or remove the git hook that runs check",
     "model": "download, train, evaluate or explain the models",
 }
+
+
+def script() -> int:
+    """Run as the program. `check` and `coverage` end without taking the interpreter apart."""
+    statuses: list[int] = []
+
+    def leave() -> None:
+        if statuses:
+            with suppress(OSError):
+                sys.stdout.flush()
+            os._exit(statuses[0])
+
+    if sys.argv[1:2] in (["check"], ["coverage"]):  # where that would be a twentieth of a run
+        atexit.register(leave)  # first, so that it runs after every other exit handler
+    statuses.append(main())
+    return statuses[0]
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NoReturn
 
 from docgen.cli.output import FAILED, tell
@@ -13,7 +14,14 @@ class Parser(argparse.ArgumentParser):
 
     def __init__(self, **options: Any) -> None:
         """Keep the lines of the examples as they are written."""
-        super().__init__(**{"formatter_class": argparse.RawDescriptionHelpFormatter} | options)
+        # argparse formats each option as it is added, and imports much to learn the width.
+        unsized = partial(argparse.RawDescriptionHelpFormatter, width=80)
+        super().__init__(**{"formatter_class": unsized} | options)
+
+    def format_help(self) -> str:
+        """Fit the help to the terminal."""
+        self.formatter_class = argparse.RawDescriptionHelpFormatter
+        return super().format_help()
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
         """Refuse what is left over here, where this command's options are known."""
