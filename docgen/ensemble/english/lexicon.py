@@ -120,7 +120,7 @@ ADJECTIVES = _words("""
     false final finite free frozen full hidden idle integer internal invalid known lazy legal local
     native negative new null numeric obsolete odd open optional positive present primary primitive
     private public ready real relative remote safe same secure shown silent simple stale static
-    strict transient true unique unknown valid verbose zero
+    strict transient true unique unknown valid verbose zero fuzzy nonempty nil
 """)
 # Names that tell a reader nothing.
 VAGUE = _words("ans arg data obj out output res result results ret retval temp tmp val value")

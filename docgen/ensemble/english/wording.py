@@ -1,4 +1,4 @@
-"""Words into phrases: verbs and their mood, articles, names spelled out."""
+"""Words into phrases: articles, plurals, names spelled out."""
 
 import re
 from collections.abc import Sequence
@@ -16,8 +16,11 @@ from docgen.ensemble.english.lexicon import (
     PARTICLES,
     PREPOSITIONS,
     VERBS,
-    VERBS_OR_NOUNS,
 )
+from docgen.ensemble.english.mood import base_form
+from docgen.ensemble.english.mood import in_mood as in_mood
+from docgen.ensemble.english.mood import mood_of as mood_of
+from docgen.ensemble.english.mood import third_person as third_person
 from docgen.ensemble.records import Subject
 from docgen.source.facts import Parameter
 
@@ -27,43 +30,7 @@ _PARTICIPLE = re.compile(r"[a-z]{2,}[^e]ed|[a-z]{2,}[ai]ble|[a-z]{3,}(?:less|ous
 # Words that a name ran together: getcwd, isdir, url2path.
 _GLUED = re.compile(r"(?:get|is(?!su|ol|la)|to(?=[sdlj])|utc)[a-z]{3,}|(?!http|log)[a-z]{3,}2")
 _BOOLEAN = re.compile(r"[bB]oolean|bool( \| None)?|(\w+\.)?Optional\[bool\]")
-_ALSO_VERBS = "accomplish act contain delegate deprecate do indicate represent support"
-
-
-def third_person(verb: str) -> str:
-    """Inflect a verb: "copy" gives "copies"."""
-    if re.search("[^aeiou]y$", verb):
-        return verb[:-1] + "ies"
-    return verb + ("es" if re.search("(s|x|z|ch|sh|[dg]o)$", verb) else "s")
-
-
-_TO_THIRD = {verb: third_person(verb) for verb in (*VERBS, *VERBS_OR_NOUNS, *_ALSO_VERBS.split())}
-_TO_IMPERATIVE = {third: verb for verb, third in _TO_THIRD.items()}
 _ONLY_VERBS = VERBS - NOUNS_TOO | {"contain", "indicate", "represent", "support"}
-
-
-def mood_of(sentence: str) -> str:
-    """Return "imperative" or "third" by a sentence's first word, or "" if that is no known verb."""
-    first = sentence.partition(" ")[0].lower().rstrip(",.")
-    return "imperative" if first in _TO_THIRD else "third" if first in _TO_IMPERATIVE else ""
-
-
-def in_mood(sentence: str, mood: str) -> str:
-    """Put the first verb in a mood, and those joined to it: "Removes and returns the head"."""
-    forms = _TO_THIRD if mood == "third" else _TO_IMPERATIVE
-    words = sentence.removesuffix(".").split(" ")
-    if words[0].lower() not in forms:
-        return sentence
-    words[0] = forms[words[0].lower()].capitalize()
-    for index in range(2, len(words)):
-        infinitive = words[index - 1] == "to" and words[index] in _TO_THIRD
-        if infinitive or words[index - 1] in ("if", "when", "that", "which", "whether", "unless"):
-            break  # a verb past here may belong to that clause
-        joined = words[index - 1] in ("and", "or", "then") and words[index] in forms
-        following = "".join(words[index + 1 : index + 2])
-        if joined and (index == 2 or following in DETERMINERS or following.startswith("`")):
-            words[index] = forms[words[index]]
-    return " ".join(words) + "." * sentence.endswith(".")
 
 
 @lru_cache(maxsize=1 << 14)
@@ -86,7 +53,11 @@ def is_plural(word: str) -> bool:
 
 def is_adjective(word: str) -> bool:
     """Tell whether a word can follow "is": "empty", "closed", "readable"."""
-    return word in ADJECTIVES or word.endswith("ing") or bool(_PARTICIPLE.fullmatch(word))
+    return word in ADJECTIVES or word.endswith("ing") or _is_participle(word)
+
+
+def _is_participle(word: str) -> bool:
+    return bool(_PARTICIPLE.fullmatch(word)) and word not in VERBS
 
 
 def is_quality(word: str) -> bool:
@@ -110,14 +81,14 @@ def is_noun_phrase(words: Sequence[str]) -> bool:
         or word in NO_NOUNS
         or len(word) < 2
         or _GLUED.fullmatch(word)
-        or (_TO_IMPERATIVE.get(word) in _ONLY_VERBS)
+        or (base_form(word) in _ONLY_VERBS)
         for word in words
     )
 
 
 def a(phrase: str) -> str:
     """Put "a" or "an" before a phrase, by its sound."""
-    word = phrase.lstrip("`")
+    word = phrase.lstrip("`_") or "_"
     spelled = re.match(r"[A-Z](?![a-z])", word)
     vowel = (
         word[0] in "AEFHILMNORSX"
