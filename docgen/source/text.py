@@ -1,17 +1,17 @@
 """A file's text, with what it takes to write the same bytes back."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from itertools import accumulate
 
 from docgen.errors import FileProblem
+from docgen.patterns import late
 from docgen.source.records import Doc, Edit
 
-_LINE_END = re.compile(rb"\r\n?|\n")
-_LONE_RETURN = re.compile(rb"\r(?!\n)")
-_INDENT = re.compile(rb"[ \t]*")
+_LINE_END = late(rb"\r\n?|\n")
+_LONE_RETURN = late(rb"\r(?!\n)")
+_INDENT = late(rb"[ \t]*")
 
 
 class Text:

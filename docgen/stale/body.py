@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from docgen.comments.claims.defaults import actual_default
 from docgen.comments.claims.results import outcomes
+from docgen.patterns import late
 from docgen.source.facts import ABSENT, Event, Expr, Facts
 from docgen.source.variables import folded
 
-_LOGGER = re.compile(r"(?i)(?<![a-z])log|logg|System\.(?:out|err)|^warnings$")
+_LOGGER = late(r"(?i)(?<![a-z])log|logg|System\.(?:out|err)|^warnings$")
 _DEEPEST_ALIAS = 3
 _LARGEST_ALIAS = 16  # expressions in it; with the depth, this bounds what inlining can make
 

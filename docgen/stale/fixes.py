@@ -8,14 +8,15 @@ from docgen.comments.claims import Broken
 from docgen.comments.claims.broken import HISTORY
 from docgen.comments.model import Comment, Tag
 from docgen.comments.read import content_lines, read
+from docgen.patterns import late
 from docgen.source.languages import SourceFile
 from docgen.source.records import Doc, Edit
 from docgen.stale.findings import Finding, word_pattern
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-_CLOSING = re.compile(r"""(?:"{3}|'{3}|["']|\*+/)$""")
-_UNSAFE = re.compile(r"""\\|"{3}|'{3}|\*/|[\r\n]""")
-_TITLE = re.compile(r"[A-Za-z ]+:|[-=]{3,}")
+_LINE = late(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_CLOSING = late(r"""(?:"{3}|'{3}|["']|\*+/)$""")
+_UNSAFE = late(r"""\\|"{3}|'{3}|\*/|[\r\n]""")
+_TITLE = late(r"[A-Za-z ]+:|[-=]{3,}")
 
 
 def is_fixable(finding: Finding) -> bool:

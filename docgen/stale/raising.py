@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from docgen.patterns import late
 from docgen.source.exceptions import simple, standard_lineage
 from docgen.source.facts import ABSENT, Event, Expr, Facts
 from docgen.source.records import Method
@@ -12,7 +13,7 @@ from docgen.stale.project import Project
 
 _MOST_CALLEES = 40
 _MOST_NAMESAKES = 200  # in one file; among more, a call is taken to stay in its class
-_HARMLESS = re.compile(
+_HARMLESS = late(
     r"""len|str|repr|bool|abs|round|list|dict|set|tuple|sorted|min|max|sum|any|all|range|zip
     |enumerate|type|hasattr|callable|append|extend|add|put|get|getOrDefault|setdefault|items|keys
     |values|join|format|[lr]?strip|trim|lower|upper|to(?:Lower|Upper)Case|split|starts[wW]ith

@@ -8,6 +8,7 @@ from functools import lru_cache
 from docgen.comments.claims import Broken
 from docgen.comments.claims.mentions import Mention, is_distinctive, mentions
 from docgen.comments.read import read
+from docgen.patterns import late
 from docgen.source.records import Class, Doc, Method
 from docgen.stale.findings import Finding, findings
 from docgen.stale.links import fits, has_member
@@ -15,11 +16,11 @@ from docgen.stale.project import Project
 from docgen.stale.removals import Removal
 from docgen.stale.subjects import Definition, Subjects
 
-_COMMENTS = re.compile(rb"/\*\*.*?\*/|\"{3}.*?\"{3}|'{3}.*?'{3}", re.DOTALL)
+_COMMENTS = late(rb"/\*\*.*?\*/|\"{3}.*?\"{3}|'{3}.*?'{3}", re.DOTALL)
 # Only what is surely a comment: a string such as "/api/**" must hide no code.
-_OPENING_A_LINE = re.compile(rb"(?m)^[ \t]*(?:%b)" % _COMMENTS.pattern, re.DOTALL)
-_MARKED = re.compile(rb"(?:[#.`{~<>\[]|@[a-z]+\s+)([\w\x80-\xff]+)|\b(\w+)(?=[(#]|\.\w)")
-_WORD = re.compile(r"[\w$]+")
+_OPENING_A_LINE = late(rb"(?m)^[ \t]*(?:%b)" % _COMMENTS.pattern, re.DOTALL)
+_MARKED = late(rb"(?:[#.`{~<>\[]|@[a-z]+\s+)([\w\x80-\xff]+)|\b(\w+)(?=[(#]|\.\w)")
+_WORD = late(r"[\w$]+")
 _OWN = ("#", "self", "cls", "this")
 
 Earlier = Callable[[Subjects, Definition | None], Doc | None]  # a comment, before the edit

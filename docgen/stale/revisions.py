@@ -35,12 +35,12 @@ class Revision(NamedTuple):
         if self.name == WORK_TREE:
             return [_from_disk(self.root / path) for path in paths]
         prefix = ":0" if self.name == INDEX else self.name
-        return list(map(_checked, git.blobs(self.root, [f"{prefix}:{path}" for path in paths])))
+        return git.blobs(self.root, [f"{prefix}:{path}" for path in paths])
 
-    def edits_since(self, base: str) -> list[FileEdit]:
+    def edits_since(self, base: str, meanwhile: git.Chore = None) -> list[FileEdit]:
         """Return the source files that differ from a commit. For the index, "" stands for HEAD."""
         sides = {INDEX: (INDEX, base), WORK_TREE: (base,)}.get(self.name, (base, self.name))
-        listed = git.differences(self.root, *filter(None, sides))
+        listed = git.differences(self.root, *filter(None, sides), meanwhile=meanwhile)
         if self.name == WORK_TREE:
             listed += [git.Difference("", "", path, "") for path in git.untracked(self.root)]
         changed = [
@@ -51,7 +51,7 @@ class Revision(NamedTuple):
         names = [found.old_blob for found in changed if found.old_path]
         if self.name != WORK_TREE:
             names += [found.blob for found in changed if found.path]
-        blobs = dict(zip(names, map(_checked, git.blobs(self.root, names)), strict=True))
+        blobs = dict(zip(names, git.blobs(self.root, names), strict=True))
         return [self._edit(found, blobs) for found in changed]
 
     def _edit(self, found: git.Difference, blobs: dict[str, bytes | FileProblem]) -> FileEdit:
@@ -73,13 +73,3 @@ def _from_disk(path: Path) -> bytes | FileProblem:
         return b"" if path.is_symlink() else files.read(path)
     except FileProblem as problem:
         return problem
-
-
-def _checked(blob: bytes | None) -> bytes | FileProblem:
-    if blob is None:
-        return FileProblem("git does not have its content")
-    try:
-        files.check_size(len(blob))
-    except FileProblem as problem:
-        return problem
-    return blob

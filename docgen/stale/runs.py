@@ -40,11 +40,8 @@ def _audited(root: Path, path: str) -> list[Finding] | Problem:
 def between(workspace: Workspace, base: str, tip: str) -> Verdict:
     """Find what the edits from a commit to a revision made untrue, in the project's own files."""
     revision = Revision(workspace.root, tip)
-    edits = [
-        edit
-        for edit in revision.edits_since(base)
-        if _is_ours(workspace, edit.path or edit.old_path)
-    ]
+    listed = revision.edits_since(base, meanwhile=_load_comparison)
+    edits = [edit for edit in listed if _is_ours(workspace, edit.path or edit.old_path)]
     if not edits:
         return Verdict([], [])
     from docgen.stale.compare import compare
@@ -56,6 +53,12 @@ def between(workspace: Workspace, base: str, tip: str) -> Verdict:
     return Verdict([f for f in found if f.path in ours], [p for p in problems if p.path in ours])
 
 
+def _load_comparison() -> None:
+    """Import what every edit needs, in the time that git takes to read the index."""
+    from docgen.source import grammars, variables  # noqa: F401
+    from docgen.stale import compare  # noqa: F401
+
+
 def _is_ours(workspace: Workspace, path: str) -> bool:
     return not is_foreign(path) and not workspace.excludes(path)
 
@@ -63,13 +66,13 @@ def _is_ours(workspace: Workspace, path: str) -> bool:
 def staged(workspace: Workspace) -> Verdict:
     """Find what the staged edits made untrue. A merge does not answer for the other branch."""
     verdict = between(workspace, "", INDEX)
-    merging = git.git_path(workspace.root, "MERGE_HEAD") if verdict.findings else None
-    if not merging or not merging.is_file():
+    heads = git.merge_heads(workspace.root) if verdict.findings else []
+    if not heads:
         return verdict
     from docgen.stale import baseline
 
     found = verdict.findings
-    for head in merging.read_text("ascii").split():
+    for head in heads:
         try:
             theirs = between(workspace, git.branch_point(workspace.root, head), head).findings
         except git.GitError:  # unrelated histories have nothing in common to edit

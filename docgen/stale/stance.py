@@ -4,11 +4,12 @@ import re
 
 from docgen.comments.claims.quantities import quantities
 from docgen.comments.words import stem, stems
+from docgen.patterns import late
 from docgen.source.facts import Expr
 from docgen.source.variables import amount
 from docgen.stale.logic import EQUAL, GREATER, LESS, NO, ORDERS, TRUTHS, YES, Test, mirrored
 
-_NEGATION = re.compile(
+_NEGATION = late(
     r"\b(?:not|no|never|non|none of|neither|without|unless|except|cannot|lacks?)\b|n't\b"
 )
 _MORE = "more|greater|larger|longer|bigger|higher|later|newer|older|heavier"

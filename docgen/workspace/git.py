@@ -2,22 +2,40 @@
 
 import os
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from docgen.errors import DocgenError
+from docgen.errors import DocgenError, FileProblem
+from docgen.workspace.files import check_size
 
 # A clone can hold a folder that looks like a bare repository, whose settings name programs to run.
 _DISTRUST = "-c", "core.fsmonitor=false", "-c", "safe.bareRepository=explicit"
+
+Chore = Callable[[], object] | None  # what to do while git works
 
 
 class GitError(DocgenError):
     """Git is missing, or refused a command."""
 
 
-def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
+def run(folder: Path, *arguments: str, stdin: bytes = b"", meanwhile: Chore = None) -> bytes:
     """Run git in `folder` and return its output."""
+    with _started(folder, arguments, subprocess.PIPE) as process:
+        if meanwhile:
+            meanwhile()
+        output, complaint = process.communicate(stdin)
+    if process.returncode and (process.returncode, arguments[0]) != (1, "grep"):
+        raise GitError(f"git {arguments[0]} failed: {os.fsdecode(complaint).strip()}")
+    return output
+
+
+@contextmanager
+def _started(
+    folder: Path, arguments: Sequence[str], stderr: int
+) -> Iterator[subprocess.Popen[bytes]]:
+    """Start git, and end it if it still runs when the block is left."""
     command = ["git", "--literal-pathspecs", *_DISTRUST, *arguments]
     if os.name == "nt":  # or Windows would run a git.exe in the working folder first
         os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
@@ -30,12 +48,15 @@ def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
             os.getcwd(),
         )
     try:
-        result = subprocess.run(command, cwd=folder, input=stdin, capture_output=True, check=False)
+        pipe = subprocess.PIPE
+        process = subprocess.Popen(command, cwd=folder, stdin=pipe, stdout=pipe, stderr=stderr)
     except FileNotFoundError as error:
         raise GitError("git is not installed, or not on the PATH") from error
-    if result.returncode and (result.returncode, arguments[0]) != (1, "grep"):
-        raise GitError(f"git {arguments[0]} failed: {os.fsdecode(result.stderr).strip()}")
-    return result.stdout
+    with process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 def _fields(output: bytes) -> list[str]:
@@ -104,10 +125,10 @@ class Difference(NamedTuple):
     blob: str  # all zeros for a file that only the work tree has in this form
 
 
-def differences(root: Path, *what: str) -> list[Difference]:
+def differences(root: Path, *what: str, meanwhile: Chore = None) -> list[Difference]:
     """List what `git diff WHAT` shows, deleted files too, but no link, submodule or conflict."""
     options = "--raw", "-z", "-M", "--no-abbrev", "--no-relative", "--ignore-submodules"
-    rows = iter(_fields(run(root, "diff", *options, *what, "--")))
+    rows = iter(_fields(run(root, "diff", *options, *what, "--", meanwhile=meanwhile)))
     found = []
     for row in rows:
         old_mode, mode, old_blob, blob, status = row.lstrip(":").split()
@@ -132,22 +153,43 @@ def git_path(root: Path, name: str) -> Path:
     return root / os.fsdecode(run(root, "rev-parse", "--git-path", name)).rstrip("\n")
 
 
+def merge_heads(root: Path) -> list[str]:
+    """Return the commits that are being merged into HEAD, if any are."""
+    is_plain = "GIT_DIR" not in os.environ and (root / ".git").is_dir()  # which spares a process
+    file = root / ".git/MERGE_HEAD" if is_plain else git_path(root, "MERGE_HEAD")
+    return file.read_text("ascii").split() if file.is_file() else []
+
+
 def untracked(root: Path) -> list[str]:
     """Return the files that are neither tracked nor ignored."""
     return _fields(run(root, "ls-files", "-z", "--others", "--exclude-standard"))
 
 
-def blobs(root: Path, names: Sequence[str]) -> list[bytes | None]:
-    """Read objects such as `HEAD:a.py` in one call; None stands for a missing one."""
-    if not names:
-        return []
-    request = os.fsencode("".join(name.replace("\n", "?") + "\n" for name in names))
-    output = run(root, "cat-file", "--batch", stdin=request)
-    found: list[bytes | None] = []
-    position = 0
-    for _ in names:
-        end = output.index(b"\n", position)
-        size = output[position:end].rpartition(b" ")[2]
-        found.append(output[end + 1 : end + 1 + int(size)] if size.isdigit() else None)
-        position = end + (int(size) + 2 if size.isdigit() else 1)
+def blobs(root: Path, names: Sequence[str]) -> list[bytes | FileProblem]:
+    """Read objects such as `HEAD:a.py`, or say why not. One over the size limit is never read."""
+    found: list[bytes | FileProblem] = []
+    while len(found) < len(names):
+        with _started(root, ("cat-file", "--batch"), subprocess.DEVNULL) as process:
+            try:
+                for name in names[len(found) :]:
+                    found.append(_blob(root, process, name))
+            except FileProblem as problem:  # git would go on to send it, so another takes over
+                found.append(problem)
     return found
+
+
+def _blob(root: Path, process: subprocess.Popen[bytes], name: str) -> bytes | FileProblem:
+    """Ask `git cat-file --batch` for one object. It tells the size before the content."""
+    assert process.stdin and process.stdout, "both are pipes"
+    request = os.fsencode(name.replace("\n", "?") + "\n")
+    with suppress(OSError):  # it has died, and so gives no answer
+        os.write(process.stdin.fileno(), request)
+    size = process.stdout.readline().rpartition(b" ")[2].strip()
+    if size.isdigit():
+        check_size(int(size))
+        if len(content := process.stdout.read(int(size) + 1)) > int(size):
+            return content[:-1]
+    elif size:
+        return FileProblem("git does not have its content")
+    run(root, "cat-file", "--batch", stdin=request)  # fails as this one did, with git's own words
+    raise GitError("git cat-file stopped before its answer; run again")

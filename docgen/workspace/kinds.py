@@ -2,16 +2,16 @@
 
 import re
 
+from docgen.patterns import late
+
 LANGUAGES = {".py": "python", ".java": "java"}
 
-_TEST_PLACE = re.compile(
+_TEST_PLACE = late(
     r"""(^|/)(tests|__tests__|testcases|src/(test(-\w+)?|it|testFixtures|\w+Test|integrationtest))/
     | ^(test|testing)/ | (^|/)(test|tst)/(java|org|com|net|io)/""",
     re.VERBOSE,
 )
-_TEST_NAME = re.compile(
-    r"(^|/)(test_[^/]*|[^/]*_test|tests|conftest)\.py$|[a-z0-9](Tests?|IT)\.java$"
-)
+_TEST_NAME = late(r"(^|/)(test_[^/]*|[^/]*_test|tests|conftest)\.py$|[a-z0-9](Tests?|IT)\.java$")
 _FOREIGN = re.compile(
     r"""/(?:(?P<vendored>_?vendor(?:ed)?|_?third[-_]?party)
     | \.[^/]+ | node_modules | site-packages | dist-packages
@@ -21,8 +21,8 @@ _FOREIGN = re.compile(
 )
 _BUILT_FILES = ("_pb2.py", "_pb2_grpc.py")
 # From here on, folders are the names of Java packages, such as `org.example.jpa.vendor`.
-_JAVA_PACKAGES = re.compile(r"/(src/main/java|org|com)/")
-_MAIN_SOURCES = re.compile(r"(^|/)src/(main|java)/")
+_JAVA_PACKAGES = late(r"/(src/main/java|org|com)/")
+_MAIN_SOURCES = late(r"(^|/)src/(main|java)/")
 
 
 def language_of(path: str) -> str:

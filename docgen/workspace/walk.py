@@ -103,7 +103,8 @@ class Workspace:
         origins = dict.fromkeys(git.untracked(self.root)) | git.changes(self.root, base)
         changed = [path for path in self.selected if path in origins]
         known = [path for path in changed if origins[path]]
-        old = git.blobs(self.root, [f"{base}:{origins[path]}" for path in known])
+        blobs = git.blobs(self.root, [f"{base}:{origins[path]}" for path in known])
+        old = (blob if isinstance(blob, bytes) else None for blob in blobs)
         return dict.fromkeys(changed) | dict(zip(known, old, strict=True))
 
     @cached_property

@@ -3,15 +3,15 @@
 import codecs
 import re
 
-import tree_sitter_java
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from docgen.errors import FileProblem
+from docgen.source.grammars import parser_for
 from docgen.source.limits import DEEPEST_JAVA, check_depth
 from docgen.source.text import Text
 from docgen.source.trees import blank, first_error
 
-_PARSER = Parser(Language(tree_sitter_java.language()))
+_PARSER = parser_for("java")
 _ANNOTATIONS = rb"(?:@[\w.]+(?:\([^()]*\))?\s*){1,8}"
 # Valid Java that the grammar lacks. Few files have any, so these are compiled when needed.
 # Blanking it loses nothing that docgen reads.

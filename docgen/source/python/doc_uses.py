@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from docgen.patterns import late
 from docgen.source.python import frameworks
 from docgen.source.python.imports import Imports
 from docgen.source.text import Text
@@ -13,8 +14,8 @@ from docgen.source.trees import descend, operands, text_of
 
 _DOC = re.compile(rb"doc(?:(?<=__doc)__|(?<=getdoc)\()")
 _CALL_HINTS = [re.compile(hint) for hint in (rb"\)\(", *frameworks.REGISTRAR_HINTS)]
-_FORMATTED = re.compile(rb"\s*(%|\.format)")
-_DOTTED = re.compile(r"[\w.]+")
+_FORMATTED = late(rb"\s*(%|\.format)")
+_DOTTED = late(r"[\w.]+")
 _COLLECTIONS = ("list", "tuple", "set", "expression_list")
 _STORING = frozenset(
     "append add insert register setdefault set_defaults update dict partial setattr".split()

@@ -15,9 +15,9 @@ _DOCUMENTABLE = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef
 
 def same_code(before: Text, after: Text) -> bool:
     """Compare the interpreter's trees or, for syntax that only libcst knows, tree-sitter's."""
-    old = parsing.validate(before)
+    old = parsing.syntax_tree(before)
     try:
-        new = parsing.validate(after)
+        new = parsing.syntax_tree(after)
         if old and new:
             return _same_tree(old, new)
         return _tokens(before) == _tokens(after)

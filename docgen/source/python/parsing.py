@@ -3,12 +3,15 @@
 import io
 import re
 import tokenize
-from typing import TYPE_CHECKING
+import warnings
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
 
-import tree_sitter_python
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from docgen.errors import FileProblem
+from docgen.patterns import late
+from docgen.source.grammars import parser_for
 from docgen.source.limits import DEEPEST_PYTHON, check_depth
 from docgen.source.text import Text
 from docgen.source.trees import first_error
@@ -16,12 +19,13 @@ from docgen.source.trees import first_error
 if TYPE_CHECKING:
     import ast
 
-_PARSER = Parser(Language(tree_sitter_python.language()))
+_T = TypeVar("_T")
+_PARSER = parser_for("python")
 _LARGEST_DOUBTED = 2**20  # bytes; a second opinion takes hundreds of times that in memory
 _LONGEST_RUN = 100  # of comment lines
 # In a string, such lines are joined too: that changes no node, and text is read from the file.
-_COMMENT_RUN = re.compile(rb"#[^\n]*+(?:\n\s*+#[^\n]*+)*")
-_LEXEME = re.compile(
+_COMMENT_RUN = late(rb"#[^\n]*+(?:\n\s*+#[^\n]*+)*")
+_LEXEME = late(
     rb"""(?P<string>\"\"\"(?:\\.|[^\\])*?\"\"\"|'''(?:\\.|[^\\])*?'''
            |"(?:\\.|[^\\"\n])*"|'(?:\\.|[^\\'\n])*')
        | (?P<layout>\#[^\n]*|\\?\r?\n)
@@ -61,7 +65,17 @@ def parse(text: Text) -> Node:
     return root
 
 
-def validate(text: Text) -> "ast.Module | None":
+def validate(text: Text) -> None:
+    """Raise FileProblem where `syntax_tree` would, in two thirds of the time."""
+    from symtable import symtable
+
+    try:  # this parses too, but makes no object of each node
+        _interpreted(text, lambda code: symtable(code, "<unknown>", "exec"))
+    except (SyntaxError, FileProblem):  # which may be about a scope, and not the syntax
+        syntax_tree(text)
+
+
+def syntax_tree(text: Text) -> "ast.Module | None":
     """Prove that a text that `parse` accepts is Python, which tree-sitter's consent does not.
 
     Returns:
@@ -70,8 +84,10 @@ def validate(text: Text) -> "ast.Module | None":
     Raises:
         FileProblem: If neither accepts it.
     """
+    import ast
+
     try:
-        return _interpreted(text)
+        return _interpreted(text, ast.parse)
     except SyntaxError as error:
         cause = f"cannot parse line {error.lineno}: {error.msg}"
         if len(text.data) > _LARGEST_DOUBTED:
@@ -81,24 +97,23 @@ def validate(text: Text) -> "ast.Module | None":
     return None
 
 
-def _interpreted(text: Text) -> "ast.Module":
-    import ast
-    import warnings
-
+def _interpreted(text: Text, read: Callable[[str], _T]) -> _T:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return ast.parse(text.data.decode())
+            return read(text.data.decode())
     except (RecursionError, MemoryError) as error:
         raise FileProblem("cannot parse it: nested more deeply than Python allows") from error
 
 
 def _refusal(text: Text, line: int) -> FileProblem:
     """Say why tree-sitter stopped at a line, best in the interpreter's words."""
+    import ast
+
     if len(text.data) > _LARGEST_DOUBTED:
         return FileProblem(f"cannot parse line {line} as Python")
     try:
-        _interpreted(text)
+        _interpreted(text, ast.parse)
     except SyntaxError as error:
         may_be_newer = error.msg in ("invalid syntax", "expected '('")
         if may_be_newer and (error.lineno or 0) < line:

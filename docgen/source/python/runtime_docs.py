@@ -10,22 +10,23 @@ from itertools import accumulate
 
 from tree_sitter import Node
 
+from docgen.patterns import late
 from docgen.source.python import doc_uses, frameworks
 from docgen.source.python.doc_uses import Use
 from docgen.source.python.imports import Imports
 from docgen.source.records import READ_AT_RUN_TIME, Class, Method, Outline
 from docgen.source.text import Text
 
-_OWN_CLASS = re.compile(r"self|cls|self\.__class__|type\(self\)")
-_OWN_MODULE = re.compile(r"(sys\.)?modules\[__name__\]")
-_PREFIX = re.compile(
+_OWN_CLASS = late(r"self|cls|self\.__class__|type\(self\)")
+_OWN_MODULE = late(r"(sys\.)?modules\[__name__\]")
+_PREFIX = late(
     r"""(?:(?:getattr\([\w.]+,|globals\(\)(?:\[|\.get\())\s*f?|startswith\()["'](_?[a-zA-Z]\w*_)["'{%]"""
 )
-_ALL_MEMBERS = re.compile(
+_ALL_MEMBERS = late(
     r"\b(?:getattr\((?:self|cls), \w+[,)]|(?:dir|vars|getmembers)\((?:self|cls|type\(self))"
 )
-_ALL_GLOBALS = re.compile(r"\bglobals\(\)|\b(?:getmembers|vars|dir)\((?:sys\.)?modules\[__name__")
-_DOTTED = re.compile(r"[\w.]+")
+_ALL_GLOBALS = late(r"\bglobals\(\)|\b(?:getmembers|vars|dir)\((?:sys\.)?modules\[__name__")
+_DOTTED = late(r"[\w.]+")
 
 
 def mark(outline: Outline, text: Text, root: Node, imports: Imports) -> Outline:

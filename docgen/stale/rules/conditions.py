@@ -7,6 +7,7 @@ from docgen.comments.claims import Broken
 from docgen.comments.claims.broken import Sentence
 from docgen.comments.claims.quantities import quantities
 from docgen.comments.words import stems
+from docgen.patterns import late
 from docgen.source.exceptions import simple
 from docgen.source.facts import Expr
 from docgen.source.variables import amount
@@ -28,18 +29,16 @@ from docgen.stale.logic import (
 
 _LARGEST = 300  # conditions on the ways to one outcome; a sentence does not describe more
 _LONGEST = 160  # characters; in a longer sentence, words meet by chance
-_ANSWER = re.compile(r"(?i)(?<!is )\b(true|false)\b(?! or false)|\bwhether(?: or not)?\b|^\w+ if\b")
-_ONLY_IF = re.compile(r"(?i)\b(?:if|when|unless|for|whenever)\b")
-_REQUIRES = re.compile(r"(?i)\b(?:must|should|has to|have to|needs? to|requires?|ensures?|that)\b")
-_DISCARDS = re.compile(
+_ANSWER = late(r"(?i)(?<!is )\b(true|false)\b(?! or false)|\bwhether(?: or not)?\b|^\w+ if\b")
+_ONLY_IF = late(r"(?i)\b(?:if|when|unless|for|whenever)\b")
+_REQUIRES = late(r"(?i)\b(?:must|should|has to|have to|needs? to|requires?|ensures?|that)\b")
+_DISCARDS = late(
     r"(?i)\b(?:skip|ignor|exclud|remov|drop|discard|omit|delet|purg|prun|strip)\w*"
     r"|\b(?:filter|leav)\w* out\b|\bleft out\b"
 )
-_IDLE = re.compile(r"(?i)\b(?:does nothing|do nothing|no-op|no effect|nothing happens)\b")
+_IDLE = late(r"(?i)\b(?:does nothing|do nothing|no-op|no effect|nothing happens)\b")
 _SELECTS = r"(?i) (?:\w{2,}[^\Ws]s|all|each|every|any|only|children|people)\b"  # some among many
-_SWITCH = re.compile(
-    r"(?i)^(?:(?:if|when) (?:set to )?`?(true|false)|whether\b|`?(true|false)`? to\b)"
-)
+_SWITCH = late(r"(?i)^(?:(?:if|when) (?:set to )?`?(true|false)|whether\b|`?(true|false)`? to\b)")
 
 
 def check(change: Change) -> Iterator[Broken]:

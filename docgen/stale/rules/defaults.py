@@ -16,13 +16,14 @@ from docgen.comments.claims.defaults import (
 )
 from docgen.comments.claims.quantities import quantities
 from docgen.comments.model import Tag
+from docgen.patterns import late
 from docgen.source.facts import Expr, Parameter
 from docgen.source.variables import amount
 from docgen.stale.body import shape
 from docgen.stale.change import Change
 
-_OPTIONAL = re.compile(r"(?:^|[,(] ?)optional\b(?!\[)", re.IGNORECASE)
-_REQUIRED = re.compile(r"(?:^|[,(] ?)required(?:$|[.,)])", re.IGNORECASE)
+_OPTIONAL = late(r"(?:^|[,(] ?)optional\b(?!\[)", re.IGNORECASE)
+_REQUIRED = late(r"(?:^|[,(] ?)required(?:$|[.,)])", re.IGNORECASE)
 
 
 def check(change: Change) -> Iterator[Broken]:

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator
 
 from docgen.comments.claims import Broken
 from docgen.comments.claims.broken import Sentence, quoted
+from docgen.patterns import late
 from docgen.source.exceptions import is_checked, simple, standard_lineage
 from docgen.source.facts import Event, Raise
 from docgen.stale.body import Body, shape
@@ -13,9 +14,9 @@ from docgen.stale.raising import Reach, can_come_unnamed, may_raise, raised_else
 
 # They report a bug or a gap, and are no part of what a method promises.
 _UNLISTED = ("AssertionError", "NotImplementedError", "StopIteration", "InternalError", "Error")
-_SAYS_RAISES = re.compile(r"(?i)\b(?:rais|throw)")
-_DENIED = re.compile(r"(?i)\b(?:never|not|no|without|instead of|rather than)\b|n't\b")
-_NEVER_RAISES = re.compile(
+_SAYS_RAISES = late(r"(?i)\b(?:rais|throw)")
+_DENIED = late(r"(?i)\b(?:never|not|no|without|instead of|rather than)\b|n't\b")
+_NEVER_RAISES = late(
     r"(?i)\b(?:never|does not|doesn't|will not) (?:raise|throw)s?(?: an\w*)?(?: exceptions?)?\W*$"
 )
 

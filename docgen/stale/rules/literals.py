@@ -9,6 +9,7 @@ from docgen.comments.claims.broken import Sentence
 from docgen.comments.claims.defaults import stated_default
 from docgen.comments.claims.quantities import quantities
 from docgen.comments.words import stems
+from docgen.patterns import late
 from docgen.source.facts import ABSENT, Expr
 from docgen.source.variables import amount
 from docgen.stale.body import Body, Site, shape
@@ -16,8 +17,8 @@ from docgen.stale.change import Change
 
 _EVERYWHERE = ("0", "1", "-1", "2")  # in code and in prose, so a match proves little
 _MOST_OTHERS = 50  # places that still have a value, among which no sentence singles one out
-_IF_OMITTED = re.compile(r"(?i)default|unless|omitted|not (?:given|set|specified|provided)")
-_EXAMPLE = re.compile(r"(?i)\be\.g\.|\bfor (?:example|instance)\b|\b(?:such as|typically|etc)\b")
+_IF_OMITTED = late(r"(?i)default|unless|omitted|not (?:given|set|specified|provided)")
+_EXAMPLE = late(r"(?i)\be\.g\.|\bfor (?:example|instance)\b|\b(?:such as|typically|etc)\b")
 
 
 def check(change: Change) -> Iterator[Broken]:

@@ -14,21 +14,20 @@ from docgen.comments.claims.results import (
     returns_null,
 )
 from docgen.comments.claims.types import heads, type_of
+from docgen.patterns import late
 from docgen.source.exceptions import simple
 from docgen.source.facts import Event, Expr, Guard
 from docgen.stale.body import Body, shape
 from docgen.stale.change import Change
 
 # "null" as a result, and not as in "if x is null" or "a null argument".
-_PROMISE = re.compile(
+_PROMISE = late(
     r"(?:^|\b(?:or|returns?|returning|else|otherwise|gives?|be|possibly)[,:]? |[,;(] ?)"
     r"`?(?:null|None)\b`?(?! (?:argument|input|value|element|key|entr|of\b|-))",
 )
-_DENIAL = re.compile(
-    r"(?i)\b(?:never|not|cannot|instead of|rather than)\b[\w ]{0,12}`?(?:null|none)"
-)
-_LOOKUPS = re.compile(r"get|getProperty|getenv|poll\w*|peek\w*|match|search|fullmatch")
-_NEVER_NULL_CALLS = re.compile(
+_DENIAL = late(r"(?i)\b(?:never|not|cannot|instead of|rather than)\b[\w ]{0,12}`?(?:null|none)")
+_LOOKUPS = late(r"get|getProperty|getenv|poll\w*|peek\w*|match|search|fullmatch")
+_NEVER_NULL_CALLS = late(
     r"empty\w*|of(?:Nullable)?|orElseThrow|requireNonNull\w*|toString|valueOf|format|collect|toList"
 )
 _RAISES_FOR_A_MISS = {("next", 2), ("pop", 2), ("getattr", 3), ("remove", 1), ("element", 1)}

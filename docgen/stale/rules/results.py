@@ -7,16 +7,15 @@ from docgen.comments.claims import Broken
 from docgen.comments.claims.broken import quoted
 from docgen.comments.claims.results import gives_nothing, is_null, promises_value
 from docgen.comments.claims.types import heads, result_heads, type_of
+from docgen.patterns import late
 from docgen.stale.change import Change
 
-_RETURNS = re.compile(
+_RETURNS = late(
     r"(?:^|\b(?:and|then|it|method|function) )returns? (?!(?:to|from|if|when|once|after|nothing|"
     r"immediately|early|without|`?none|`?null)\b)\S",
     re.IGNORECASE,
 )
-_NO_RESULT = re.compile(
-    r"(?i)\breturns? (?:nothing|no value|`?None`?\W*$)|does(?: not|n't) return a"
-)
+_NO_RESULT = late(r"(?i)\breturns? (?:nothing|no value|`?None`?\W*$)|does(?: not|n't) return a")
 _LAZY = ("?", "generator")
 
 

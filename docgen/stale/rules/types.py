@@ -16,6 +16,7 @@ from docgen.comments.claims.types import (
 )
 from docgen.comments.markup import neutral
 from docgen.comments.model import Tag
+from docgen.patterns import late
 from docgen.source.facts import Expr
 from docgen.stale.body import Body, shape
 from docgen.stale.change import Change
@@ -34,8 +35,8 @@ _KINDS = {
 }
 _KNOWN = CONCRETE | {name for names in _KINDS.values() for name in names.split()} | {"optional"}
 _ORDERED = {"list", "arraylist", "linkedlist", "array", "tuple"}  # in English, all are lists
-_CLASS_NAME = re.compile(r"\b[A-Z]\w*[A-Z]\w*|(?<=`)\w+(?=`)|\b[A-Z]\w+(?=\.[a-z])")
-_SENTINEL = re.compile(r"(?i)default|missing|unset|sentinel|not_?(?:given|set)|undefined")
+_CLASS_NAME = late(r"\b[A-Z]\w*[A-Z]\w*|(?<=`)\w+(?=`)|\b[A-Z]\w+(?=\.[a-z])")
+_SENTINEL = late(r"(?i)default|missing|unset|sentinel|not_?(?:given|set)|undefined")
 _VAGUE = {"any", "object", "self", "literal", "annotated", "?"}
 _INCLUDES = {
     "iterable": {"list", "tuple", "set", "generator", "iterator", "sequence", "collection"},
