@@ -47,7 +47,8 @@ def from_body(subject: Subject) -> Reading | None:
     return next(filter(None, (reader(subject, phrases) for reader in readers)), None)
 
 
-def _raises(subject: Subject) -> str:
+def raising(subject: Subject) -> str:
+    """Return the language's verb for it."""
     return "raise" if subject.language == "python" else "throw"
 
 
@@ -90,7 +91,7 @@ def _raising(subject: Subject, _: Phrases) -> Reading | None:
     name = simple(facts.raises[0].type)
     if not name or facts.raises[0].event.guards or is_stand_in(subject):
         return None
-    return "always raises", f"{_raises(subject)} `{name}` on every call"
+    return "always raises", f"{raising(subject)} `{name}` on every call"
 
 
 def _checking(subject: Subject, phrases: Phrases) -> Reading | None:
@@ -99,7 +100,7 @@ def _checking(subject: Subject, phrases: Phrases) -> Reading | None:
     if facts.statements != 2 or len(facts.raises) != 1 or len(facts.tests) != 1:
         return None
     name, when = simple(facts.raises[0].type), phrases.conditions.leading_to(facts.raises[0].event)
-    return ("check", f"{_raises(subject)} `{name}` if {when}") if name and when else None
+    return ("check", f"{raising(subject)} `{name}` if {when}") if name and when else None
 
 
 def _relay(subject: Subject, phrases: Phrases) -> Reading | None:
