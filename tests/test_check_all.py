@@ -54,6 +54,10 @@ def test_java(claim, code, rule):
         ("def f(self):", ":returns: it", "raise NotImplementedError", None),
         ("def f(self):", ":returns: it", "return None", None),
         ("def f(self):", ":rtype: str", "return [1]", "return-type"),
+        ("def f(self, a):", ":rtype: tuple", "return a.split(',')", "return-type"),
+        ("def f(self, a):", ":rtype: tuple", "return os.path.split(a)", None),
+        ("def f(self, a):", ":rtype: tuple", "return a.split(2)", None),
+        ("def f(self):", ":rtype: tuple", "return self.split()", None),
         ("def f(self, a):", ":raises ValueError: if", "return a / 2", "raise-lost"),
         ("def f(self, a):", ":raises ValueError: if", "return go(a)", None),
         ("def f(self):", "See :meth:`A.gone`.", "go()", "reference"),
@@ -62,6 +66,16 @@ def test_java(claim, code, rule):
 )
 def test_python(header, claim, body, rule):
     assert rules("a.py", PYTHON.format(header, claim, body)) == ([rule] if rule else [])
+
+
+@pytest.mark.parametrize(
+    ("value", "kind"),
+    [("1_000", "int"), ("0xFF", "int"), ("1e3", "float"), ("b''.join(a)", "bytes"), ("'b'", "str")],
+)
+def test_a_finding_names_the_type_that_is_returned(value, kind):
+    text = PYTHON.format("def f(self, a):", ":rtype: dict", f"return {value}")
+    (finding,) = wrong_today(parse("a.py", text.encode()))
+    assert finding.message.endswith(f"it returns `{kind}`")
 
 
 def test_a_link_is_looked_up_in_its_own_class_and_not_in_a_namesake(folder, docgen):

@@ -105,19 +105,31 @@ def type_of(value: Expr) -> str:
     if value is ABSENT:
         return "none"
     if value.kind == "number":
-        return "int" if re.fullmatch(r"-?\d+", value.text) else "float"
+        is_whole = re.fullmatch(r"(?i)[-+ ]*(?:[\d_]+|0[xob]\w+)", value.text)
+        return "int" if is_whole else "complex" if value.text.endswith(("j", "J")) else "float"
+    if value.kind == "string" and re.match(r"""(?i)r?br?["']""", value.text):
+        return "bytes"
     if value.kind in ("collection", "comprehension"):
         return value.value
     if value.kind == "compare":
         plain = any(side.kind == "null" or side.value == "len" for side in value.parts)  # no array
         return "bool" if plain or value.value in ("in", "not in", "instanceof") else "?"
-    if value.kind == "call" and value.parts[0].kind == "string":
-        return "str" if value.value in ("join", "format") else "?"
-    if value.kind == "call" and value.parts[0].text in ("np", "numpy"):
-        return "ndarray" if value.value in ("array", "asarray", "zeros", "ones") else "?"
-    if value.kind == "call":
-        return (_FUNCTIONS if value.parts[0] is ABSENT else _METHODS).get(value.value, "?")
-    return _KINDS.get(value.kind, "?")
+    return _type_of_call(value) if value.kind == "call" else _KINDS.get(value.kind, "?")
+
+
+def _type_of_call(call: Expr) -> str:
+    receiver, *arguments = call.parts
+    if receiver is ABSENT:
+        return _FUNCTIONS.get(call.value, "?")
+    if receiver.kind == "string":
+        return type_of(receiver) if call.value in ("join", "format") else "?"
+    if receiver.text in ("np", "numpy"):
+        return "ndarray" if call.value in ("array", "asarray", "zeros", "ones") else "?"
+    # The `split` of `os.path`, of a tensor or of the method's own class is not str's.
+    is_of_text = all(argument.kind == "string" for argument in arguments[:1])
+    if receiver.text in ("self", "cls", "super()") or (call.value == "split" and not is_of_text):
+        return "?"
+    return _METHODS.get(call.value, "?")
 
 
 def conflict(stated: frozenset[str], actual: frozenset[str]) -> bool:
