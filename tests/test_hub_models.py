@@ -140,7 +140,7 @@ def hub(tmp_path, monkeypatch):
     names = [file.name for file in origin.iterdir()]
     listings = {"main": ["config.json", "pytorch_model.bin"]}
     listings |= dict.fromkeys(["refs/pr/1", "refs/pr/2"], (*names, "pytorch_model.bin", "own.py"))
-    state = SimpleNamespace(fetched=[], offers=[])
+    state = SimpleNamespace(fetched=[], offers=[], listings=listings)
 
     def download(model, name, revision):
         state.fetched.append((revision, name))
@@ -173,3 +173,18 @@ def test_a_pickled_model_comes_from_the_hubs_conversion_and_then_works_offline(h
     assert HubWriter(folder).read("python", ROWS[0].code)
     with pytest.raises(DocgenError, match=r"lab/new .*no network.*hf download lab/new"):
         locate("lab/new")
+
+
+def test_what_the_standard_member_fetched_is_not_taken_for_a_whole_model(hub):
+    hub.listings["main"] = hub.listings["refs/pr/1"]
+    for name in ("config.json", "model.safetensors"):
+        huggingface_hub.hf_hub_download("lab/old", name, revision="main")
+    assert HubWriter(locate("lab/old")).read("python", ROWS[0].code)
+
+
+def test_a_model_saved_over_another_does_not_get_its_chat_template(tmp_path):
+    plain = HubWriter(tiny(tmp_path, "gpt2"))
+    HubWriter(tiny(tmp_path, "llama")).save(tmp_path / "tuned")
+    plain.save(tmp_path / "tuned")
+    method = "python", ROWS[0].code
+    assert HubWriter(tmp_path / "tuned").read(*method) == plain.read(*method)

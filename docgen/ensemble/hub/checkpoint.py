@@ -1,8 +1,6 @@
 """A checkpoint's folder as transformers' objects. No code of the checkpoint's own is run."""
 
 import json
-import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +10,7 @@ import torch
 import transformers
 from safetensors.torch import load_file
 
+from docgen import leftovers
 from docgen.ensemble.hub.files import only_pickled, weight_files
 from docgen.errors import DocgenError
 
@@ -21,6 +20,7 @@ transformers.logging.disable_progress_bar()
 torch.backends.cuda.enable_cudnn_sdp(False)
 
 _LOCAL = {"local_files_only": True, "trust_remote_code": False}
+_OPTIONAL_FILES = ("chat_template.jinja", "tokenizer.json")
 
 
 @contextmanager
@@ -107,9 +107,13 @@ def build(architecture: Any, config: Any, weights: dict[str, torch.Tensor], **op
 
 def write(folder: Path, *parts: Any) -> None:
     """Save models and tokenizers as transformers does. Each file appears whole or not at all."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".saving-", dir=folder) as scratch:
+    with leftovers.scratch_folder(folder) as scratch:
         for part in parts:
             part.save_pretrained(scratch)
-        for file in Path(scratch).iterdir():
-            os.replace(file, folder / file.name)
+        for (
+            name
+        ) in _OPTIONAL_FILES:  # or those of the model that was here would count as this one's
+            if not (scratch / name).exists():
+                (folder / name).unlink(missing_ok=True)
+        for file in scratch.iterdir():
+            file.replace(folder / file.name)

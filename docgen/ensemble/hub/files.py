@@ -3,6 +3,8 @@
 import json
 import logging
 import os
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
@@ -12,11 +14,12 @@ from docgen.resources import cache_dir
 
 _WEIGHTS = "model.safetensors"
 _INDEX = "model.safetensors.index.json"
-_SMALL_FILES = frozenset(
-    """config.json generation_config.json tokenizer.json tokenizer_config.json added_tokens.json
-    special_tokens_map.json chat_template.jinja vocab.json vocab.txt merges.txt spiece.model
-    sentencepiece.bpe.model tokenizer.model""".split()
+# The `standard` member fetches none of these, and so leaves a model without its chat template.
+_TOKENIZER_FILES = frozenset(
+    """tokenizer_config.json added_tokens.json special_tokens_map.json chat_template.jinja
+    vocab.json vocab.txt merges.txt spiece.model sentencepiece.bpe.model tokenizer.model""".split()
 )
+_SMALL_FILES = _TOKENIZER_FILES | {"generation_config.json", "tokenizer.json", _INDEX}
 # The hub's own service, which offers each converted checkpoint as a pull request.
 _CONVERTER = "SFconvertbot"
 
@@ -72,9 +75,13 @@ def _cached(model: str, revision: str) -> Path | None:
     note = _conversion_note(model)
     converted = [note.read_text("utf-8")] if revision == "main" and note.is_file() else []
     for version in (revision, *converted):
-        config = hub.try_to_load_from_cache(model, "config.json", revision=version)
-        if isinstance(config, str) and all(map(Path.is_file, weight_files(Path(config).parent))):
-            return Path(config).parent
+        look_up = partial(hub.try_to_load_from_cache, model, revision=version)
+        config = look_up("config.json")
+        # A file that the hub is known to lack counts too.
+        if isinstance(config, str) and any(map(look_up, _TOKENIZER_FILES)):
+            folder = Path(config).parent
+            if all(map(Path.is_file, weight_files(folder))):
+                return folder
     return None
 
 
@@ -87,8 +94,11 @@ def _download(model: str, revision: str, progress: Progress) -> Path:
         names = hub.list_repo_files(model, revision=revision)
     progress(f"Downloading {model}", 0, None)
     # The weights come last, so that a folder that has them is whole.
-    for name in sorted((_SMALL_FILES | {_INDEX}).intersection(names) - {"config.json"}):
+    for name in sorted(_SMALL_FILES.intersection(names)):
         hub.hf_hub_download(model, name, revision=revision)
+    if _TOKENIZER_FILES.isdisjoint(names):
+        with suppress(hub.errors.EntryNotFoundError):  # which the cache remembers
+            hub.hf_hub_download(model, "tokenizer_config.json", revision=revision)
     folder = Path(hub.hf_hub_download(model, "config.json", revision=revision)).parent
     for name in [_WEIGHTS] if _WEIGHTS in names else [file.name for file in weight_files(folder)]:
         if not name.endswith(".safetensors"):
