@@ -236,6 +236,11 @@ def test_the_request_adapts_to_a_small_context_and_a_reasoning_model(folder, ser
     assert ask().json["written"][0]["summary"] == SENTENCE
 
 
+def test_a_sentence_that_a_filter_cut_short_is_not_used(server, ask):
+    server.reply = lambda _: completion("Return the rows in", "content_filter")
+    assert "server" not in {entry["member"] for entry in ask().json["written"]}
+
+
 @pytest.mark.parametrize("status", [301, 302, 307, 308])
 def test_no_redirect_is_followed(server, serve, ask, status):
     other = serve()

@@ -39,7 +39,6 @@ _EXAMPLES = (
     ),
 )
 _EXAMPLES_WORDS = stems("book title duration worst longest")
-_THOUGHTS = re.compile(r".*</think>|<think>.*", re.DOTALL)
 _LABEL = r"[\w ]{1,20}:(?!\w| [a-z])"  # "Summary:", and no colon within a sentence
 _WRAPPING = re.compile(rf"""^(?:```\w*|[\s"'*#/>-]|{_LABEL})+|(?:```|[\s"*/])+$""")
 _ABOUT_ITSELF = re.compile(
@@ -75,7 +74,7 @@ def is_parroted(sentence: str, subject: Subject) -> bool:
 
 def without_thoughts(answer: str) -> str:
     """Drop the reasoning that some servers leave in an answer."""
-    return _THOUGHTS.sub("", answer, count=1).strip()
+    return answer.rpartition("</think>")[2].partition("<think>")[0].strip()
 
 
 def sentence_in(answer: str, *, is_whole: bool) -> str:

@@ -104,6 +104,8 @@ class Server:
         """Return an answer's text, and whether the model came to its end."""
         try:
             choice = reply["choices"][0]
+            if choice.get("finish_reason") == "content_filter":  # it may stop in mid-sentence
+                return "", True
             content = choice["message"].get("content") or ""
             if not isinstance(content, str):
                 content = "".join(part["text"] for part in content if part["type"] == "text")
