@@ -4,8 +4,9 @@ from collections import Counter
 
 import pytest
 
+from docgen.errors import DocgenError
 from docgen.training.dataset_cleaning import fingerprint, flaw, plain
-from docgen.training.rows import SPLITS, Row, read_split
+from docgen.training.rows import SPLITS, Row, read_split, write_split
 
 SEARCH_NET = {
     "repo": "acme/shop",
@@ -181,6 +182,14 @@ def test_a_bad_file_is_named_and_nothing_is_written(folder, docgen, name, conten
 )
 def test_flaws(summary, reason):
     assert flaw(BASKET._replace(summary=summary)) == reason
+
+
+def test_a_split_that_a_user_wrote_may_capitalise_a_language_but_not_name_another(tmp_path):
+    write_split(tmp_path, "train", [BASKET._replace(language="Python")])
+    assert read_split(tmp_path, "train") == [BASKET]
+    write_split(tmp_path, "train", [BASKET, BASKET._replace(language="go")])
+    with pytest.raises(DocgenError, match=r"train\.jsonl\.gz:2: the language is 'go'"):
+        read_split(tmp_path, "train")
 
 
 def test_a_comment_sign_in_a_string_hides_nothing():

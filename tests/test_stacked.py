@@ -8,7 +8,7 @@ pytest.importorskip("torch")
 import torch
 from tiny_checkpoints import ROWS, WRITERS, data_set, stack_of, tiny, trained
 
-from docgen.ensemble import networks
+from docgen.ensemble import networks, presets
 from docgen.ensemble.hub.models import HubWriter
 from docgen.ensemble.loading import Options
 from docgen.ensemble.records import Subject
@@ -288,7 +288,10 @@ def test_from_training_to_annotate(tmp_path_factory, folder, docgen):
     assert "keys are base," in docgen("model", "train", "graph", data, "--set", "x=1").err
     base = f"base={tiny(data, 'graphcodebert')}"
     assert docgen("model", "train", "graph", data, "--set", base, "--epochs", 1).status == 0
-    assert docgen("model", "train", "fusion", data, "--set", "beams=2").status == 0
+    fusion = "model", "train", "fusion", data, "--set", "beams=2", "--output", "our fusion"
+    assert docgen(*fusion).status == 0 and summaries(docgen, "our fusion/preset.toml")["total"]
+    shutil.copytree("our fusion", networks.trained("fusion"))
+    folder.write("m.py", ROWS[1].code + "\n")
     assert summaries(docgen, "stacked")["total"]
     folder.write("m.py", ROWS[1].code + "\n")
     preset = 'format = 1\n[[members]]\nkind = "hub"\ntrained = "hub"\n'
@@ -298,4 +301,20 @@ def test_from_training_to_annotate(tmp_path_factory, folder, docgen):
 @pytest.mark.parametrize("name", ["llama", "graph"])
 def test_a_model_trained_elsewhere_has_a_preset(tmp_path_factory, folder, docgen, name):
     folder.write("m.py", ROWS[1].code + "\n")
-    assert summaries(docgen, trained(tmp_path_factory, name) / "preset.toml")["total"]
+    preset = trained(tmp_path_factory, name) / "preset.toml"
+    assert summaries(docgen, preset)["total"]
+    own, shipped = (presets.load(str(name), folder.path) for name in (preset, "stacked"))
+    assert own.min_confidence == shipped.min_confidence
+
+
+def test_frozen_layers_stay_and_the_rest_of_the_encoder_learns(tmp_path, docgen):
+    base, output = tiny(tmp_path, "graphcodebert"), tmp_path / "graph"
+    pairs = f"base={base}", f"partner={tiny(tmp_path, 'codet5')}", "layers=1", "frozen=1"
+    options = [word for pair in pairs for word in ("--set", pair)]
+    command = "model", "train", "graph", data_set(tmp_path / "data"), "--output", output, *options
+    assert docgen(*command, "--epochs", 1).status == 0
+    after = GraphWriter.load(output)
+    before = GraphWriter.on(base, after.vocabulary, Sizes()).encoder.state_dict()
+    moved = [k for k, v in after.encoder.state_dict().items() if not torch.equal(v, before[k])]
+    assert moved and all(name.startswith("encoder.layer.1.") for name in moved)
+    assert "frozen must be a whole number from 0" in docgen(*command, "--set", "frozen=-1").err

@@ -70,7 +70,9 @@ def _size(packed: Packed) -> int:
 
 
 def _with_lora(base: Path, start: adapters.Adapter | None) -> Any:
-    model: Any = AutoModelForCausalLM.from_pretrained(base, dtype=torch.bfloat16, use_kernels=False)
+    model: Any = AutoModelForCausalLM.from_pretrained(
+        base, dtype=torch.bfloat16, use_kernels=False, use_safetensors=True
+    )
     rank = len(next(iter(start.deltas.values()))[1]) if start else _RANK
     depth = model.config.num_hidden_layers
     # With the upper half alone, the lower half needs no backward pass.

@@ -1,6 +1,7 @@
 """Scores of a system's summaries against the developers' own, with intervals. Needs no extra."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -48,11 +49,19 @@ def paired_difference(
     references: Sequence[str], first: Sequence[str], second: Sequence[str]
 ) -> Estimate:
     """Return by how much smoothed BLEU `first` leads `second` on the same rows."""
-    leads = [
-        [rows.smoothed_bleu(r, rows.tokens(a)) - rows.smoothed_bleu(r, rows.tokens(b))]
-        for r, a, b in zip(map(rows.tokens, references), first, second, strict=True)
-    ]
+    rivals = zip(references, first, second, strict=True)
+    leads = [[_row_bleu(r, a) - _row_bleu(r, b)] for r, a, b in rivals]
     return _estimate(100 * _resampled_means(np.array(leads))[:, 0])
+
+
+def mean_bleu(references: Sequence[str], outputs: Sequence[str]) -> float:
+    """Return the smoothed BLEU alone, from 0 to 100, quickly enough to tune by."""
+    return 100 * sum(map(_row_bleu, references, outputs)) / len(references)
+
+
+@lru_cache(maxsize=1 << 16)
+def _row_bleu(reference: str, output: str) -> float:
+    return rows.smoothed_bleu(rows.tokens(reference), rows.tokens(output))
 
 
 def _statistics(references: Sequence[str], outputs: Sequence[str]) -> _Table:

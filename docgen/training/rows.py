@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from docgen.errors import DocgenError
+from docgen.workspace.kinds import LANGUAGES
 
 SPLITS = ("train", "valid", "test")
 
@@ -37,10 +38,15 @@ def check_split(folder: Path, split: str) -> Path:
 
 def read_split(folder: Path, split: str) -> list[Row]:
     """Return the rows of "train", "valid" or "test"."""
-    return [
-        Row(*(text_field(record, field, place) for field in Row._fields))
-        for place, record in records(check_split(folder, split))
-    ]
+    return [_row(record, place) for place, record in records(check_split(folder, split))]
+
+
+def _row(record: dict[str, Any], place: str) -> Row:
+    row = Row(*(text_field(record, field, place) for field in Row._fields))
+    language = row.language.strip().lower()
+    if language not in LANGUAGES.values():
+        raise DocgenError(f"{place}: the language is {row.language!r}; use python or java")
+    return row._replace(language=language)
 
 
 def write_split(folder: Path, split: str, rows: Iterable[Row]) -> None:
@@ -78,7 +84,7 @@ def records(file: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     for place, line in lines(file):
         try:
             record = json.loads(line)
-        except ValueError:
+        except (ValueError, RecursionError):
             record = None
         if not isinstance(record, dict):
             raise DocgenError(f"{place}: not JSON Lines, which has one whole object on each line")

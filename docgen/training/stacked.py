@@ -1,6 +1,5 @@
 """The trainers of the stacked ensemble: a hub model, the graph model, and their fusion."""
 
-import json
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -17,12 +16,14 @@ from docgen.ensemble.hub.writer import IGNORED, Writer
 from docgen.ensemble.loading import Progress
 from docgen.ensemble.stacked.graph import GraphWriter, Sizes
 from docgen.ensemble.stacked.member import load_stack, trained_model
-from docgen.ensemble.stacked.plans import MOST_BEAMS, Plan
+from docgen.ensemble.stacked.plans import LEARNED, MOST_BEAMS, Plan
 from docgen.ensemble.stacked.search import Search
 from docgen.ensemble.stacked.stack import pooled, weighed
 from docgen.errors import DocgenError
+from docgen.training import preset_files
 from docgen.training import stacked_fusion as fusion
 from docgen.training.loop import Fitted, Schedule, fit
+from docgen.training.options import by_key, read_options
 from docgen.training.rows import Row, read_split, split_file
 from docgen.training.stacked_start import warm_start
 from docgen.workspace.parallel import map_files
@@ -37,13 +38,13 @@ def train_hub(
     data: Path, output: Path, schedule: Schedule, options: Mapping[str, str], progress: Progress
 ) -> Fitted:
     """Fine-tune an encoder-decoder or a causal model, and save it as transformers does."""
-    chosen = _chosen(options, {"base": "uclanlp/plbart-base", "code-tokens": CODE_TOKENS})
+    chosen = read_options(options, {"base": "uclanlp/plbart-base", "code-tokens": CODE_TOKENS})
     writer = HubWriter(locate(chosen["base"], progress=progress), chosen["code-tokens"])
     rate = 5e-4 if "t5" in writer.model.config.model_type else 5e-5  # T5's weights are far larger
     schedule = schedule.with_defaults(epochs=3, batch=32, learning_rate=rate)
     fitted = _fit(writer, _examples(writer, data, progress), output, schedule, progress)
     writer.save(output)
-    _write_preset(output, kind='"hub"', model='"."')
+    _write_preset("hub", output, kind="hub", model=".")
     return fitted
 
 
@@ -51,9 +52,9 @@ def train_graph(
     data: Path, output: Path, schedule: Schedule, options: Mapping[str, str], progress: Progress
 ) -> Fitted:
     """Give a RoBERTa encoder a decoder with the partner's vocabulary, and train both."""
-    sizes = {name.replace("_", "-"): size for name, size in Sizes()._asdict().items()}
+    sizes = by_key(Sizes()._asdict())
     defaults = {"base": "microsoft/graphcodebert-base", "partner": "", "frozen": 0, **sizes}
-    chosen = _chosen(options, defaults)
+    chosen = read_options(options, defaults, least={"nodes": 0, "frozen": 0})
     partner = locate(chosen["partner"] or trained_model("hub"), progress=progress)
     config = checkpoint.read_config(partner)
     generation = checkpoint.read_generation_config(partner, config)
@@ -68,7 +69,7 @@ def train_graph(
     schedule = schedule.with_defaults(epochs=3, batch=32, learning_rate=7e-5)
     fitted = _fit(writer, examples, output, schedule, progress)
     writer.save(output)
-    _write_preset(output, kind='"stacked"', models='[{ model = "." }]')
+    _write_preset("graph", output, kind="stacked", models=[{"model": "."}])
     return fitted
 
 
@@ -76,7 +77,7 @@ def train_fusion(
     data: Path, output: Path, schedule: Schedule, options: Mapping[str, str], progress: Progress
 ) -> fusion.Trial:
     """Learn each rule's weights on the valid split, and keep the plan with the best BLEU there."""
-    chosen = _chosen(options, {"models": "", "beams": Plan().search.beams, "rows": 500})
+    chosen = read_options(options, {"models": "", "beams": Plan().search.beams, "rows": 500})
     if chosen["beams"] > MOST_BEAMS:
         raise DocgenError(f"beams must be from 1 to {MOST_BEAMS}")
     names = [name.strip() for name in chosen["models"].split(",") if name.strip()]
@@ -103,21 +104,9 @@ def train_fusion(
     best = max(reversed(trials), key=lambda trial: trial.bleu)  # rescoring is the slowest
     best.plan.save(output)
     places = (str(Path(name).resolve()) if Path(name).is_dir() else name for name in names)
-    models = ", ".join(f"{{ model = {json.dumps(p, ensure_ascii=False)} }}" for p in places)
-    _write_preset(output, kind='"stacked"', models=f"[{models}]", rule='"learned"', fusion='"."')
+    models = [{"model": place} for place in places]
+    _write_preset("fusion", output, kind="stacked", models=models, rule=LEARNED, fusion=".")
     return best
-
-
-def _chosen(options: Mapping[str, str], defaults: dict[str, Any]) -> dict[str, Any]:
-    chosen = dict(defaults)
-    for key, text in options.items():
-        if key not in defaults:
-            raise DocgenError(f"unknown key {key!r}; the keys are {', '.join(sorted(defaults))}")
-        least = 0 if key in ("nodes", "frozen") else 1
-        if isinstance(defaults[key], int) and not (text.isdecimal() and int(text) >= least):
-            raise DocgenError(f"{key} must be a whole number from {least}, not {text!r}")
-        chosen[key] = type(defaults[key])(text)
-    return chosen
 
 
 def _examples(writer: Writer, data: Path, progress: Progress) -> list[list[_Example]]:
@@ -163,10 +152,7 @@ def _error_rate(writer: Writer, examples: Sequence[_Example], batch: int) -> flo
     return float(wrong) / sum(len(target) for _, target in examples)
 
 
-def _write_preset(output: Path, **member: str) -> None:
+def _write_preset(system: str, output: Path, **member: Any) -> None:
     """Leave a preset beside a model that is not where the shipped preset looks."""
-    if output.parent != networks.trained("hub").parent:
-        tables = [{"kind": '"grammar"'}, {"kind": '"memory"'}, member]
-        lines = ("".join(f"{key} = {value}\n" for key, value in t.items()) for t in tables)
-        text = "format = 1\n" + "".join(f"\n[[members]]\n{table}" for table in lines)
-        (output / "preset.toml").write_text(text, "utf-8")
+    if output != networks.trained(system):
+        preset_files.write_like("stacked", output / "preset.toml", member)

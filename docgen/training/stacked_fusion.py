@@ -1,7 +1,6 @@
 """Learning a fusion on validation rows: its weights by likelihood, and the rest by BLEU."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import torch
@@ -13,7 +12,7 @@ from docgen.ensemble.stacked.plans import RESCORE, Plan
 from docgen.ensemble.stacked.rules import Rule, fuse
 from docgen.ensemble.stacked.search import Search
 from docgen.ensemble.stacked.stack import Read, Stack, Votes, weighed
-from docgen.training import metrics_rows
+from docgen.training.metrics import mean_bleu
 
 LEARNABLE = ("weighted-mean", "product", "confident-mean")
 CHOICES = [Choice(length, vote) for vote in (False, True) for length in (1.0, 0.0, 0.5, 1.5, 2.0)]
@@ -66,16 +65,6 @@ def learn_rule(name: str, votes: Tensor) -> Rule:
     return Rule(name, tuple(weights().tolist()), free.tolist()[0])
 
 
-def bleu(summaries: Sequence[str], outputs: Sequence[str]) -> float:
-    """Return the smoothed BLEU of some sentences, from 0 to 100."""
-    return 100 * sum(map(_row_bleu, summaries, outputs)) / len(summaries)
-
-
-@lru_cache(maxsize=1 << 16)
-def _row_bleu(summary: str, output: str) -> float:
-    return metrics_rows.smoothed_bleu(metrics_rows.tokens(summary), metrics_rows.tokens(output))
-
-
 def tune_choice(
     plan: Plan,
     drafts: Sequence[Sequence[Draft]],
@@ -84,7 +73,7 @@ def tune_choice(
 ) -> Trial:
     """Find the best way to choose among the drafts that a plan gave."""
     trials = (
-        Trial(bleu(summaries, list(map(choice.best, drafts))), plan._replace(choice=choice))
+        Trial(mean_bleu(summaries, list(map(choice.best, drafts))), plan._replace(choice=choice))
         for choice in choices
     )
     return max(trials, key=lambda trial: trial.bleu)

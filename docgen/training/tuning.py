@@ -1,6 +1,5 @@
 """Tune a preset's adapter on a team's own comments. Needs the `torch` extra."""
 
-import json
 import random
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,10 +17,11 @@ from docgen.ensemble.memory import Memory
 from docgen.ensemble.records import Candidate, Subject
 from docgen.ensemble.verifier import Verifier
 from docgen.errors import DocgenError
-from docgen.training import adapter
+from docgen.training import adapter, preset_files
 from docgen.training.corruptions import corrupted
 from docgen.training.lessons import Lesson, Sentence, pack
 from docgen.training.loop import Schedule
+from docgen.training.options import read_options
 from docgen.training.rows import read_split
 from docgen.training.snippets import parse_snippet
 
@@ -40,9 +40,7 @@ def tune(
     invent. An adapter that can judge decides that itself, and goes on predicting its own marks, so
     that the verifier still fits it. For any other, the verifier decides.
     """
-    for key in options.keys() - {"ensemble"}:
-        raise DocgenError(f"unknown option {key!r}; the adapter's only one is ensemble")
-    preset = presets.load(options.get("ensemble", "standard"), Path())
+    preset = presets.load(read_options(options, {"ensemble": "standard"})["ensemble"], Path())
     source = next(iter(preset.language_models), None)
     if not (source and source.adapter):
         raise DocgenError("name an ensemble that has an adapter, such as standard")
@@ -60,12 +58,12 @@ def tune(
     adapter.train(base, lessons, output / _ADAPTER, schedule, progress, source.adapter)
     if preset.verifier != (output / _VERIFIER).resolve():
         shutil.copyfile(preset.verifier, output / _VERIFIER)
-    (output / "tuned.toml").write_text(_preset_text(preset, source), "utf-8")
+    _write_preset(output / "tuned.toml", preset, source)
 
 
 def _pairs(data: Path) -> Iterator[Pair]:
     for row in read_split(data, "train"):
-        if snippet := parse_snippet(row.language, row.name, row.code, ""):
+        if snippet := parse_snippet(row.language, row.name, row.code):
             yield next(subjects_of(snippet.source, [snippet.method], Memory(()))), row.summary
 
 
@@ -108,13 +106,8 @@ def _verified_lessons(pairs: Sequence[Pair], verifier: Verifier) -> Iterator[Les
             yield Lesson(subject, [Sentence(summary, variant, "", imitate=True)])
 
 
-def _preset_text(preset: presets.Preset, source: store.ModelSource) -> str:
-    model = source._replace(adapter=None)._asdict() | {"kind": "model", "adapter": _ADAPTER}
+def _write_preset(file: Path, preset: presets.Preset, source: store.ModelSource) -> None:
+    model = {"kind": "model", **source._asdict(), "adapter": _ADAPTER}
     members = [*({"kind": member} for member in preset.members if isinstance(member, str)), model]
     fusion = {"weights": _VERIFIER, "min-confidence": preset.min_confidence}
-    tables = [*(("[[members]]", member) for member in members), ("[fusion]", fusion)]
-    lines = [f"format = {presets.FORMAT}"]
-    for heading, table in tables:
-        lines += ["", heading]
-        lines += [f"{key} = {json.dumps(v, ensure_ascii=False)}" for key, v in table.items()]
-    return "\n".join(lines) + "\n"
+    preset_files.write(file, members, fusion)

@@ -20,14 +20,14 @@ _MOST_BEAMS = 64
 
 
 class Lamner:
-    """Proposes the two best sentences of a search."""
+    """Proposes the best sentence of a search."""
 
     def __init__(self, summariser: Summariser, beams: int = BEAMS) -> None:
         """With one beam the search is greedy."""
         self._summariser, self._beams = summariser, beams
 
     def propose(self, subjects: Sequence[Subject]) -> list[list[Candidate]]:
-        """Return the whole sentences for each method, and nothing for a class or a module."""
+        """Return a whole sentence for each method, and nothing for a class or a module."""
         return [candidates(drafts, Choice(), KIND) for drafts in self._drafts(subjects)]
 
     def parts(self, subjects: Sequence[Subject]) -> dict[str, list[str]]:

@@ -1,9 +1,10 @@
 """What `--set KEY=VALUE` can choose about LAMNER."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from docgen.errors import DocgenError
+from docgen.training.options import by_key, read_options
 
 # The tables that each variant joins into its first embedding of code.
 TABLES = {
@@ -36,27 +37,9 @@ class Recipe(NamedTuple):
     @classmethod
     def from_options(cls, options: Mapping[str, str]) -> "Recipe":
         """Read and check the pairs. A key is a field's name, with hyphens."""
-        keys = {field.replace("_", "-"): field for field in cls._fields}
-        chosen: dict[str, Any] = {}
-        for key, text in options.items():
-            if key not in keys:
-                raise DocgenError(f"unknown key {key!r}; the keys are {', '.join(sorted(keys))}")
-            chosen[keys[key]] = _value(key, text, type(cls._field_defaults[keys[key]]))
-        recipe = cls(**chosen)
+        recipe = cls(*read_options(options, by_key(cls._field_defaults), _LEAST).values())
         if recipe.variant not in TABLES:
             raise DocgenError(f"unknown variant {recipe.variant!r}; use {', '.join(TABLES)}")
         if recipe.width % 2:
             raise DocgenError("width must be even: each direction has half of it")
         return recipe
-
-
-def _value(key: str, text: str, kind: type) -> Any:
-    least = _LEAST.get(key, 1)
-    try:
-        value = kind(text)
-        if kind is str or (0 <= value < 1 if kind is float else value >= least):
-            return value
-    except ValueError:
-        pass
-    wanted = "a number from 0 to below 1" if kind is float else f"a whole number from {least}"
-    raise DocgenError(f"{key} must be {wanted}, not {text!r}")

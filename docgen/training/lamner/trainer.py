@@ -10,15 +10,15 @@ from torch import Tensor
 
 from docgen.ensemble import networks
 from docgen.ensemble.lamner.retrieval import Library
-from docgen.ensemble.lamner.summariser import LIBRARY, Summariser
+from docgen.ensemble.lamner.summariser import KIND, LIBRARY, Summariser
 from docgen.ensemble.loading import Progress
-from docgen.resources import shipped
+from docgen.training import preset_files
 from docgen.training.lamner import stages, tables
 from docgen.training.lamner.examples import prepare
 from docgen.training.lamner.recipe import TABLES, Recipe
 from docgen.training.lamner.stages import Run
 from docgen.training.loop import Schedule
-from docgen.training.metrics_rows import smoothed_bleu, tokens
+from docgen.training.metrics import mean_bleu
 from docgen.training.rows import read_split
 
 PAPER_STRENGTH = 3.0  # Rencos's
@@ -58,9 +58,7 @@ def train(
     else:
         networks.weights_file(output, LIBRARY).unlink(missing_ok=True)
     (output / "report.json").write_text(json.dumps(report, indent=1) + "\n", "utf-8")
-    preset = (shipped("models") / "presets" / "lamner.toml").read_text("utf-8")
-    own = preset[preset.index("format") :].replace('"lamner"', '"lamner"\nmodel = "."')
-    (output / "lamner.toml").write_text(own, "utf-8")
+    preset_files.write_like(KIND, output / "lamner.toml", {"kind": KIND, "model": "."})
 
 
 def part(schedule: Schedule, share: float) -> Schedule:
@@ -95,6 +93,6 @@ def add_retrieval(run: Run, summariser: Summariser) -> dict[float, float]:
 def valid_bleu(run: Run, summariser: Summariser, beams: int = 1, strength: float = 0) -> float:
     """Return the smoothed BLEU-4 of the first valid rows, from 0 to 100."""
     codes = [example.code for example in run.corpus.valid[:_TUNING_ROWS]]
-    pairs = zip(run.corpus.valid_rows, summariser.drafts(codes, beams, strength), strict=False)
-    total = sum(smoothed_bleu(tokens(row.summary), tokens(best.text)) for row, (best, *_) in pairs)
-    return 100 * total / len(codes)
+    summaries = [row.summary for row in run.corpus.valid_rows[:_TUNING_ROWS]]
+    found = summariser.drafts(codes, beams, strength)
+    return mean_bleu(summaries, [best.text for best, *_ in found])
