@@ -1,6 +1,7 @@
 """The errors that reach a user as a message instead of a traceback, and advice to put in them."""
 
 import errno
+import os
 from collections.abc import Iterable
 
 _CURES = {
@@ -41,3 +42,13 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     bare = {name.lstrip("-").lower(): name for name in known}  # or all options would be alike
     near = get_close_matches(word.lstrip("-").lower(), bare, 1, 0.65)
     return f" Did you mean {bare[near[0]]}?" if near else ""
+
+
+def no_such_path(path: str) -> str:
+    """Return the message for a path that a user named and that does not exist."""
+    folder, name = os.path.split(path.rstrip("/"))
+    try:
+        near = did_you_mean(name, os.listdir(folder or "."))
+    except OSError:
+        near = ""
+    return f"{path}: no such file or folder.{near or ' Check the path'}"

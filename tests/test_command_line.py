@@ -122,3 +122,63 @@ def test_check_loads_nothing_that_only_help_and_slips_need(repo):
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
     assert "docgen.cli.check" in loaded.split()
     assert not {"shtab", "difflib", "docgen.cli.completion"} & set(loaded.split())
+
+
+STALE = '''
+def scale(value):
+    """Scale.
+
+    :param value: What to scale.
+    """
+    return value
+'''
+
+
+@pytest.fixture
+def edited(repo):
+    repo.write("a.py", STALE)
+    repo.commit()
+    repo.write("a.py", STALE.replace("(value)", "(size)").replace("return value", "return size"))
+    return repo
+
+
+def test_check_tells_a_person_what_it_looked_at_but_not_a_hook(edited, docgen, monkeypatch):
+    assert docgen("check") == (0, "", "")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert docgen("check").err.startswith("Nothing to report in the staged edits. --since HEAD")
+    assert docgen("check", "--since", "HEAD").status == 1
+    assert docgen("check", "--all", "--ignore", "param-unknown").err.endswith(" in 1 file.\n")
+    monkeypatch.setenv("GIT_INDEX_FILE", str(edited.path / ".git/index"))
+    assert docgen("check") == (0, "", "")
+
+
+def test_check_leads_from_a_finding_to_a_commit(edited, docgen):
+    edited.git("add", "a.py")
+    assert "1 finding. `docgen check --fix` can mend 1." in docgen("check").err
+    assert docgen("check", "--fix").err.endswith("Review them, then stage them.\n")
+    assert "1 finding left. If you have mended one, stage it." in docgen("check", "--fix").err
+    edited.git("add", "a.py")
+    assert docgen("check") == (0, "", "")
+
+
+def test_annotate_says_why_it_wrote_nothing(edited, docgen):
+    assert docgen(*EVERYTHING).out == "Wrote nothing. No comment is missing.\n"
+    edited.write("b.py", "def old(): ...\n")
+    edited.commit()
+    assert docgen(*EVERYTHING, "--since", "HEAD").out.endswith("has changed since HEAD.\n")
+
+
+@pytest.mark.parametrize("command", [EVERYTHING, ["check", "--all"], ["coverage"]], ids=min)
+def test_files_that_do_not_parse_get_one_cure(folder, docgen, command):
+    folder.write("A.java", "class A { void f( }")
+    folder.write("B.java", "class B { void f( }")
+    status, _, err = docgen(*command)
+    assert status == 2 and err.count("with the setting `exclude`") == 1
+
+
+@pytest.mark.parametrize("command", ["check", "hook install"])
+def test_a_repository_that_git_cannot_read_is_not_called_absent(repo, docgen, monkeypatch, command):
+    repo.write(".git/config", "[core\n")
+    assert "bad config line 1" in docgen(*command.split()).err
+    monkeypatch.setenv("PATH", str(repo.path))
+    assert "git is not installed" in docgen(*command.split()).err

@@ -125,7 +125,8 @@ def _named(outline: Outline, lines: frozenset[int], report: Report) -> list[Targ
     for line in sorted(lines):
         around = [m for m in outline.methods if m.first_line <= line <= m.last_line]
         if not around:
-            report.problems.append(Problem(outline.path, f"there is no method at line {line}"))
+            cause = f"there is no method at line {line}; name a line of its header or body"
+            report.problems.append(Problem(outline.path, cause))
         elif (method := around[-1]).doc or method.exempt in _IN_THE_WAY:
             reason = "already documented" if method.doc else method.exempt
             report.skipped.append(Skipped(outline.path, method.line, method.name, reason))

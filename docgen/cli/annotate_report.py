@@ -7,7 +7,7 @@ from collections import Counter
 from typing import Any
 
 from docgen.annotate.report import ONLY_THE_NAME, PASSED_OVER, UNSURE, Report
-from docgen.cli.output import counted, printable, tell
+from docgen.cli.output import counted, printable, tell_problems
 from docgen.workspace.walk import Workspace
 
 # Reasons that are counted and not listed, each with its line.
@@ -30,8 +30,7 @@ def show(
         _print_patch(patch)
         for line in () if arguments.quiet else _summary(report, workspace, arguments):
             print(printable(line), file=sys.stderr if arguments.diff else sys.stdout)
-    for problem in sorted(report.problems):
-        tell(f"docgen: {workspace.shown(problem.path)}: {problem.cause}")
+    tell_problems([(f"docgen: {workspace.shown(p)}", why) for p, why in sorted(report.problems)])
 
 
 def _print_json(report: Report, workspace: Workspace, patch: bytes | None) -> None:
@@ -79,7 +78,7 @@ def _summary(report: Report, workspace: Workspace, arguments: argparse.Namespace
     lines.append(
         f"{verb} {counted(len(report.written), 'comment')} in {files}."
         if report.written
-        else "Wrote nothing."
+        else f"Wrote nothing.{_why_nothing(report, workspace, arguments)}"
     )
     above = any(workspace.shown(row.path).startswith("../") for row in report.written)
     if arguments.diff and above:
@@ -93,3 +92,11 @@ def _summary(report: Report, workspace: Workspace, arguments: argparse.Namespace
             f"Left alone: {', '.join(f'{reason} ({n:,})' for reason, n in reasons.most_common())}."
         )
     return lines
+
+
+def _why_nothing(report: Report, workspace: Workspace, arguments: argparse.Namespace) -> str:
+    if report.skipped or report.problems or not workspace.selected:
+        return ""  # other lines say why
+    if arguments.since is not None:
+        return f" No comment is missing in what has changed since {arguments.since}."
+    return " No comment is missing."

@@ -28,7 +28,8 @@ def require_terminal() -> None:
         )
     if Console(stderr=True).is_dumb_terminal:
         raise DocgenError(
-            "--review needs a terminal that can move its cursor, and TERM denies that"
+            "--review needs a terminal that can move its cursor, and TERM denies that. "
+            "Use another terminal, or --diff"
         )
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from docgen.cli.output import option_type
 from docgen.ensemble.server.endpoint import Endpoint, base_url
-from docgen.errors import DocgenError
+from docgen.errors import DocgenError, did_you_mean
 from docgen.settings import number_between
 
 
@@ -78,23 +78,28 @@ def _stored(file: Path) -> dict[str, Any]:
     if not os.path.isfile(file):
         return {}
     if not file.is_absolute():  # it would be whatever the working folder holds
-        raise DocgenError(f"{file}: the folder of your own settings must be an absolute path")
+        raise DocgenError(
+            f"{file}: DOCGEN_CONFIG_DIR, the folder of your settings, must be an absolute path"
+        )
     try:
         document = tomllib.loads(file.read_text("utf-8-sig"))
     except UnicodeDecodeError as error:
         raise DocgenError(f"{file}: it is not UTF-8; save it as UTF-8") from error
     except ValueError as error:
-        raise DocgenError(f"{file}: {error}") from error
+        raise DocgenError(f"{file}: {error}; mend the TOML there") from error
     table = document.pop("server", {})
     if document or not isinstance(table, dict):
-        raise DocgenError(f"{file}: it can hold only a [server] table")
+        raise DocgenError(
+            f"{file}: it can hold only a [server] table; other settings go in the project"
+        )
     return dict(_checked(file, *item) for item in table.items())
 
 
 def _checked(file: Path, written: str, value: object) -> tuple[str, Any]:
     key = written.lower().replace("_", "-")
     if key not in _KEYS:
-        raise DocgenError(f"{file}: unknown key {written!r}. The keys are {', '.join(_KEYS)}")
+        near = did_you_mean(key, _KEYS)
+        raise DocgenError(f"{file}: unknown key {written!r}.{near} The keys are {', '.join(_KEYS)}")
     try:
         return key, _KEYS[key][0](value)
     except ValueError as error:

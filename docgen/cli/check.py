@@ -2,9 +2,10 @@
 
 import argparse
 import os
+import sys
 from pathlib import Path
 
-from docgen.cli.output import FAILED, FINDINGS, OK, counted, printable, tell
+from docgen.cli.output import FAILED, FINDINGS, OK, counted, printable, tell, tell_problems
 from docgen.cli.parser import examples
 from docgen.errors import DocgenError, did_you_mean, explained
 from docgen.stale import runs
@@ -72,9 +73,11 @@ def run(arguments: argparse.Namespace) -> int:
         problems += unfixed
     if report := FORMATS[arguments.format](found, problems, workspace.shown):
         print(printable(report))
-    for problem in problems:
-        tell(f"{workspace.shown(problem.path)}: {problem.cause}")
-    _summarise(workspace, found, fixed, committed=bool(base), hint=not arguments.fix)
+    tell_problems([(workspace.shown(path), cause) for path, cause in problems])
+    if found or fixed:
+        _summarise(workspace, found, fixed, base, arguments.fix)
+    elif not problems and _is_typed():
+        tell(_all_clear(workspace, arguments))
     return FAILED if problems and not arguments.lenient else FINDINGS if found else OK
 
 
@@ -97,9 +100,9 @@ def _verdict(workspace: Workspace, arguments: argparse.Namespace) -> tuple[Verdi
         return _audit(workspace, arguments), ""
     root = workspace.root
     if not workspace.in_git:
-        raise DocgenError(
-            f"{root} is not in a git repository, so it has no edits to check. Use --all"
-        )
+        from docgen.workspace.outside_git import no_repository
+
+        raise no_repository(root, "It has no edits to check; use --all")
     if arguments.since is not None:
         verdict = runs.between(workspace, git.branch_point(root, arguments.since), WORK_TREE)
         return _within(workspace, verdict), ""
@@ -172,26 +175,45 @@ def _write_baseline(workspace: Workspace, arguments: argparse.Namespace, ignored
         file.write_bytes(baseline.dumped(entries))
     except OSError as error:
         raise DocgenError(f"cannot write {file}: {explained(error)}") from error
-    for problem in problems:
-        tell(f"{workspace.shown(problem.path)}: {problem.cause}")
+    tell_problems([(workspace.shown(path), cause) for path, cause in problems])
     tell(f"Wrote {counted(len(entries), 'finding')} to {os.path.relpath(file)}.")
     return FAILED if problems and not arguments.lenient else OK
 
 
+def _is_typed() -> bool:
+    """Tell whether a person ran the command, and not a hook or a script."""
+    return sys.stderr.isatty() and not {"GIT_INDEX_FILE", "PRE_COMMIT"} & os.environ.keys()
+
+
+def _all_clear(workspace: Workspace, arguments: argparse.Namespace) -> str:
+    """Say what was looked at, lest silence be taken to cover more."""
+    if arguments.all:
+        return f"Nothing to report in {counted(len(workspace.selected), 'file')}."
+    if arguments.since is not None:
+        return f"Nothing to report in the edits since {arguments.since}."
+    return "Nothing to report in the staged edits. --since HEAD checks unstaged ones too."
+
+
 def _summarise(
-    workspace: Workspace, found: list[Finding], fixed: list[Finding], committed: bool, hint: bool
+    workspace: Workspace, found: list[Finding], fixed: list[Finding], base: str, is_fixing: bool
 ) -> None:
+    """Tell what was fixed and what is left. With a `base`, the findings are not the work tree's."""
+    from docgen.stale.fixes import is_fixable
+
     for finding in fixed:
         tell(
             f"Fixed {workspace.shown(finding.path)}:{finding.line}: {finding.name} [{finding.rule}]"
         )
-    if fixed and committed:
+    if fixed and base:
         tell("The fixes are in the work tree and are not staged. Review them, then stage them.")
-    if not found:
+    left = len(found) - (len(fixed) if base else 0)
+    if left <= 0:
         return
-    from docgen.stale.fixes import is_fixable
-
-    fixable = sum(map(is_fixable, found)) if hint else 0
-    advice = f" --fix can mend {fixable}." if fixable else ""
-    tell(f"{counted(len(found), 'finding')}.{advice}")
+    fixable = sum(map(is_fixable, found))
+    if is_fixing:
+        advice = " left. If you have mended one, stage it." if base else " left."
+    else:
+        command = "`docgen check --fix`" if base == "HEAD" else "--fix"  # a hook shows no command
+        advice = f". {command} can mend {fixable}." if fixable else "."
+    tell(f"{counted(left, 'finding')}{advice}")
     tell("To silence one, put `docgen: ignore[RULE]` in a line comment above its definition.")

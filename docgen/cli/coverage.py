@@ -6,7 +6,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from docgen.cli.output import FAILED, FINDINGS, OK, counted, option_type, tell
+from docgen.cli.output import FAILED, FINDINGS, OK, counted, option_type, tell, tell_problems
 from docgen.cli.parser import examples
 from docgen.coverage.measure import measure
 from docgen.coverage.records import Request
@@ -22,6 +22,7 @@ _FORMATS = {
     ".json": "json",
     ".md": "markdown",
     ".html": "html",
+    ".htm": "html",
     ".xml": "cobertura",
     ".svg": "badge",
 }
@@ -59,7 +60,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--wrong", action="store_true", help="add the comments that `check --all` finds wrong")
     add("--left-alone", action="store_true", help="list what is not counted, and why")
     add("--by", choices=GROUPINGS, help="show only this table (text and markdown)")
-    add("--format", choices=_FORMATS.values(), help="default: by the suffix of FILE, else text")
+    add(
+        "--format",
+        choices=dict.fromkeys(_FORMATS.values()),
+        help="default: by the suffix of FILE, else text",
+    )
     add("-o", "--output", type=Path, metavar="FILE", help="write the report here")
 
 
@@ -87,9 +92,8 @@ def run(arguments: argparse.Namespace) -> int:
         renderer.render(report, View(arguments.by, arguments.left_alone, colour)), form, output
     )
     if output:
-        tell(f"{headline(report)}. Wrote {output}.")
-    for path, cause in report.problems:
-        tell(f"{path}: {cause}")
+        tell(f"{headline(report)}. Wrote {output}, as {form}.")
+    tell_problems(report.problems)
     if report.problems:
         tell(f"docgen: {counted(len(report.problems), 'file')} could not be counted")
     if not report.passed:
@@ -110,7 +114,7 @@ def _require_sources(workspace: Workspace, paths: list[str]) -> None:
     if empty:
         raise DocgenError(
             f"no Python or Java source files in {', '.join(empty)}. Ignored, excluded, vendored "
-            "and hidden files are passed over"
+            "and hidden files are passed over; check the path and the setting `exclude`"
         )
 
 

@@ -3,7 +3,7 @@
 import argparse
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 OK, FINDINGS, FAILED, INTERRUPTED = 0, 1, 2, 130
@@ -19,6 +19,14 @@ def printable(text: str) -> str:
 def tell(message: str) -> None:
     """Print progress or a problem to stderr."""
     print(printable(message), file=sys.stderr)
+
+
+def tell_problems(problems: Sequence[tuple[str, str]]) -> None:
+    """Print each file that could not be handled with its cause, and what to do about them."""
+    for path, cause in problems:
+        tell(f"{path}: {cause}")
+    if not all("; " in cause for _, cause in problems):  # a cause's own cure follows a semicolon
+        tell("Mend such a file, or pass it over with the setting `exclude`.")
 
 
 def counted(number: int, noun: str) -> str:

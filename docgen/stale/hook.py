@@ -8,6 +8,7 @@ from pathlib import Path
 from docgen.errors import DocgenError
 from docgen.resources import shipped
 from docgen.workspace import git
+from docgen.workspace.outside_git import no_repository
 
 EARLIER = "pre-commit.before-docgen"
 
@@ -20,10 +21,13 @@ def location(folder: Path) -> Path:
     """Return the path of the pre-commit hook, as git itself would find it."""
     root = git.top_level(folder)
     if root is None:
-        raise DocgenError(f"{folder} is not in a git work tree. Run `git init` first")
+        raise no_repository(folder, "Run `git init` first")
     hooks = Path(os.path.normpath(git.git_path(root, "hooks")))
     if hooks.exists() and not hooks.is_dir():
-        raise DocgenError(f"core.hooksPath is {hooks}, which is no folder, so git runs no hooks")
+        raise DocgenError(
+            f"core.hooksPath is {hooks}, which is no folder, so git runs no hooks. "
+            "Name a folder there, or run `git config --unset core.hooksPath`"
+        )
     # The pre-commit framework, when installed later, moves the hook aside and goes on running it.
     moved = _holds(hooks / "pre-commit", _FRAMEWORK) and _holds(hooks / _MOVED, _SIGNATURE)
     return hooks / (_MOVED if moved else "pre-commit")
