@@ -16,8 +16,8 @@ LITERALS = ("number", "string", "bool", "null")
 
 _VALUE = r"""(?P<value>`[^`]+`|"[^"]*"|'[^']*'|[-+]?\.?\d(?:[\w.]|,\d{3}|(?<=e)-)*(?<!\.)
     |\w+(?:\.\w+)*(?:\(\))?|\[\]|\{\}|\(\))"""
-_STATEMENTS = (
-    rf"""\bdefault(?:s|ing|ed)?(?:\ value)?
+_STATEMENTS = (  # "the server's default" is not the parameter's
+    rf"""(?<!\w's\ )\bdefault(?:s|ing|ed)?(?:\ value)?
         (?:\ (?:to|is|of)\b:?\ ?|\ ?[:=]\ ?)(?:an?\ )?{_VALUE}""",
     rf"""(?:^|[(\[,;.]\ ?)(?:by\ )?default,?\ {_VALUE}(?=\ ?(?:[).,;\]]|$))""",
     rf"""(?<![\w.]){_VALUE},?\ (?:\((?:the\ )?default\)|by\ default(?=[.,;)]|$))""",

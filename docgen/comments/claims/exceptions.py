@@ -13,6 +13,7 @@ _IMPLICIT = frozenset(
     ArithmeticError ZeroDivisionError OverflowError AssertionError ImportError
     ModuleNotFoundError NotImplementedError""".split()
 )
+_FALLIBLE = ("@", "<<", ">>")  # a ValueError for unlike shapes, or a negative count
 
 
 def _expressions(facts: Facts) -> Iterator[Expr]:
@@ -47,5 +48,8 @@ def _is_inert(facts: Facts, name: str) -> bool:
     """Tell whether a Python body does real work, all of it arithmetic on its own names."""
     if facts.placeholder or facts.calls or facts.raises or facts.loops or name in _IMPLICIT:
         return False
-    kinds = {part.kind for expr in _expressions(facts) for part in expr.walk()}
+    parts = [part for expr in _expressions(facts) for part in expr.walk()]
+    if any(part.kind == "binary" and part.value in _FALLIBLE for part in parts):
+        return False
+    kinds = {part.kind for part in parts}
     return "binary" in kinds and kinds.isdisjoint({"attribute", "index", "collection", "other"})

@@ -37,6 +37,7 @@ _FUNCTIONS = {
     "all": "bool",
 }
 _METHODS = {"split": "list", "splitlines": "list", "startswith": "bool", "endswith": "bool"}
+_BINDERS = ("named_expression", "as_pattern_target")
 _KINDS = {"string": "str", "bool": "bool", "null": "none", "not": "bool"}
 
 
@@ -79,10 +80,9 @@ def result_heads(facts: Facts) -> frozenset[str]:
 
 def _typing(facts: Facts) -> Callable[[Expr], set[str]]:
     """Build what finds an expression's types, following each local once to what it is set to."""
-    unknown = {parameter.name for parameter in facts.parameters}
+    unknown = {parameter.name for parameter in facts.parameters} | set(_rebound(facts))
     sources: dict[str, list[Expr]] = defaultdict(list)
     for event in facts.assignments:
-        unknown.update(part.text for part in event.target.parts)
         sources[event.target.text] += [event.expr] * (event.operator == "=")
 
     def of_value(value: Expr, depth: int = 0) -> set[str]:
@@ -98,6 +98,18 @@ def _typing(facts: Facts) -> Callable[[Expr], set[str]]:
         return types if types - {"none"} else {"?"}
 
     return of_value
+
+
+def _rebound(facts: Facts) -> Iterator[str]:
+    """Yield the names that get a value in another way than `name = value`."""
+    pending = list(facts.body)
+    while pending:
+        statement = pending.pop()
+        pending += statement.body
+        targets = [p.parts[0] for p in statement.expr.walk() if p.value in _BINDERS and p.parts]
+        if statement.kind != "assign" or statement.target.parts:
+            targets.append(statement.target)
+        yield from (part.text for target in targets for part in target.walk())
 
 
 def type_of(value: Expr) -> str:
