@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from docgen.errors import DocgenError
+from docgen.errors import DocgenError, did_you_mean
 
 FILES = ("docgen.toml", "pyproject.toml", "setup.cfg")  # the first that has settings counts
 STYLES = ("auto", "google", "numpy", "sphinx")
@@ -174,7 +174,7 @@ def _table(file: Path) -> dict[str, Any] | None:
     except UnicodeDecodeError as error:
         raise DocgenError(f"{file}: it is not UTF-8; save it as UTF-8") from error
     except (OSError, ValueError) as error:
-        raise DocgenError(f"{file}: {error}") from error
+        raise DocgenError(f"{file}: {error}; mend the file and run again") from error
     if table is not None and not isinstance(table, dict):
         raise DocgenError(f"{file}: tool.docgen must be a table")
     return table
@@ -208,9 +208,7 @@ def _checked(file: Path, written: str, value: object) -> tuple[str, Any]:
             "only the command line and your own settings decide where code is sent"
         )
     if key not in CONVERTERS:
-        from difflib import get_close_matches
-
-        near = "".join(f" Did you mean {name}?" for name in get_close_matches(key, CONVERTERS, 1))
+        near = did_you_mean(key, CONVERTERS)
         raise DocgenError(
             f"{file}: unknown key {written!r}.{near} The keys are {', '.join(CONVERTERS)}"
         )

@@ -31,5 +31,6 @@ def needing(extra: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         raise DocgenError(
-            f"this needs {error.name}: run `pip install '.[{extra}]'` in docgen's checkout"
+            f"this needs {error.name}: run `pip install '.[{extra}]'` in docgen's checkout, "
+            f"or `pip install 'docgen[{extra}] @ git+URL'` with its repository's URL"
         ) from error

@@ -75,7 +75,9 @@ def write_tensors(file: Path, config: dict[str, Any], tensors: Mapping[str, torc
         save_file(copies, partial, {"docgen": json.dumps({"format": FORMAT, "config": config})})
         partial.replace(file)
     except SafetensorError as error:
-        raise DocgenError(f"cannot write {file}: {error}") from error
+        raise DocgenError(
+            f"cannot write {file}: {error}; check the folder and its free space"
+        ) from error
     finally:
         partial.unlink(missing_ok=True)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from docgen.ensemble.lm.store import ModelSource
-from docgen.errors import DocgenError
+from docgen.errors import DocgenError, did_you_mean
 from docgen.resources import shipped
 
 FORMAT = 1
@@ -54,14 +54,15 @@ def load(name: str, folder: Path) -> Preset:
     file = builtin.get(name.lower(), folder / name)
     if not file.is_file():
         raise DocgenError(
-            f"no ensemble {name!r}: name {', '.join(sorted(builtin))}, or a preset's TOML file"
+            f"no ensemble {name!r}: name {', '.join(sorted(builtin))}, or a preset's TOML file."
+            f"{did_you_mean(name, builtin)}"
         )
     try:
         return _preset(tomllib.loads(file.read_text("utf-8-sig")), file.resolve().parent)
     except KeyError as error:
-        raise DocgenError(f"{file}: the key {error} is missing") from error
+        raise DocgenError(f"{file}: the key {error} is missing; see docs/models.md") from error
     except (ValueError, TypeError, AttributeError) as error:
-        raise DocgenError(f"{file}: {error}") from error
+        raise DocgenError(f"{file}: {error}. docs/models.md shows a preset") from error
 
 
 def _preset(document: dict[str, Any], folder: Path) -> Preset:

@@ -82,7 +82,10 @@ class Verifier(NamedTuple):
             parts = stored, stored.get("judged", stored)
             return cls(*(Weights(part["true"], part["informative"]) for part in parts))
         except (OSError, ValueError, KeyError, TypeError) as error:
-            raise DocgenError(f"cannot read the verifier {file}: {error}") from error
+            raise DocgenError(
+                f"cannot read the verifier {file}: {error}; "
+                "make it again with `docgen model rebuild verifier`"
+            ) from error
 
     def judge(self, subject: Subject, candidates: Sequence[Candidate]) -> list[Verdict]:
         """Rate all the candidates for a subject, the one most worth writing first."""

@@ -82,7 +82,9 @@ class Text:
             FileProblem: If saving in the file's encoding would alter any other byte.
         """
         if self.data.decode().encode(self.encoding, "replace") != self.raw:
-            raise FileProblem(f"its bytes would change if saved as {self.encoding}")
+            raise FileProblem(
+                f"its bytes would change if saved as {self.encoding}; save it as UTF-8"
+            )
         pieces, position = [], 0
         for edit in sorted(edits):
             pieces += [self.slice(position, edit.start), edit.text]

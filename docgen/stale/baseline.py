@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from docgen.errors import DocgenError
+from docgen.errors import DocgenError, explained
 from docgen.stale.findings import Finding
 
 VERSION = 1
@@ -41,7 +41,7 @@ def load(file: Path) -> list[Entry]:
         rows = (Entry(*(str(row[key]) for key in Entry._fields)) for row in document["findings"])
         return [row._replace(path=row.path.replace("\\", "/")) for row in rows]
     except OSError as error:
-        raise DocgenError(f"{file}: cannot read the baseline: {error.strerror}") from error
+        raise DocgenError(f"{file}: cannot read the baseline: {explained(error)}") from error
     except (ValueError, LookupError, TypeError, RecursionError) as error:
         cause = f"it lacks the key {error}" if isinstance(error, KeyError) else error
         raise DocgenError(

@@ -58,4 +58,6 @@ def _from_debian(project: Project, scratch: Path) -> Path:
 def _run(command: list[str], folder: Path) -> None:
     result = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     if result.returncode:
-        raise DocgenError(f"`{' '.join(command)}` failed:\n{result.stderr.strip()}")
+        raise DocgenError(
+            f"`{' '.join(command)}` failed:\n{result.stderr.strip()}\nMend that and run again"
+        )

@@ -37,7 +37,7 @@ def build(
     kept = _distinct(gather(sources, dropped, progress), dropped)
     if not kept:
         reasons = "".join(f"; {reason}: {count:,}" for reason, count in dropped.most_common())
-        raise DocgenError(f"found no documented method to learn from{reasons}")
+        raise DocgenError(f"found no documented method to learn from{reasons}. Name more sources")
     splits, unit = _split(kept, chance)
     for split, rows in splits.items():
         splits[split] = _evenly(rows, caps.get(split), chance)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from docgen.errors import DocgenError
+from docgen.errors import DocgenError, no_such_path
 from docgen.training.rows import lines, records, text_field
 from docgen.workspace.kinds import language_of
 
@@ -36,7 +36,7 @@ def data_files(folder: Path) -> list[Path]:
 def entries(file: Path) -> Iterator[Entry]:
     """Read JSON Lines, or the pair of TL-CodeSum's files of which `file` is one."""
     if not file.exists():
-        raise DocgenError(f"{file}: no such file or folder")
+        raise DocgenError(no_such_path(str(file)))
     if file.name.endswith((_CODE, _SUMMARIES)):
         return _paired(file.with_suffix(".code"), file.with_suffix(".nl"))
     return (_entry(record, place) for place, record in records(file))
@@ -51,10 +51,12 @@ def _entry(record: dict[str, Any], place: str) -> Entry:
         return text_field(record, given[0], place) if given else ""
 
     if not record.keys() & {"summary", "docstring_tokens", "docstring", "comment"}:
-        raise DocgenError(f"{place}: the row has no 'summary', nor CodeSearchNet's 'docstring'")
+        raise DocgenError(
+            f"{place}: the row has no 'summary', nor CodeSearchNet's 'docstring'; add one"
+        )
     language = text("language").strip().lower() or language_of(text("path"))
     if not language and "api_seq" not in record:  # TL-CodeSum's JSON, which is all Java
-        raise DocgenError(f"{place}: the row has no 'language'")
+        raise DocgenError(f"{place}: the row has no 'language'; add it, as python or java")
     predictions, unique = record.get("predictions") or {}, record.get("unique")
     if not isinstance(predictions, dict) or unique not in (None, True, False):
         raise DocgenError(f"{place}: 'predictions' must be an object, and 'unique' true or false")
@@ -76,11 +78,13 @@ def _entry(record: dict[str, Any], place: str) -> Entry:
 def _paired(code_file: Path, summary_file: Path) -> Iterator[Entry]:
     for file in (code_file, summary_file):
         if not file.is_file():
-            raise DocgenError(f"{file} is missing: TL-CodeSum's files come in pairs")
+            raise DocgenError(f"{file} is missing: TL-CodeSum's files come in pairs; put it there")
     summaries = {key: text for _, key, text in _numbered(summary_file)}
     for place, key, code in _numbered(code_file):
         if key not in summaries:
-            raise DocgenError(f"{place}: {summary_file.name} has no summary with the id {key}")
+            raise DocgenError(
+                f"{place}: {summary_file.name} has no summary with the id {key}; add it"
+            )
         yield Entry(place, "java", code, summaries[key])
 
 

@@ -54,7 +54,9 @@ def gather(sources: Sequence[Source], dropped: Counter[str], progress: Progress)
             continue
         files = data_files(path) if path.is_dir() else [path]
         if not files:
-            raise DocgenError(f"{path} holds no Python or Java sources, and no data files")
+            raise DocgenError(
+                f"{path} holds no Python or Java sources, and no data files; check the path"
+            )
         for file in files:
             yield from _published(file, source.split or _split_of(file), dropped, progress)
 

@@ -42,10 +42,10 @@ def read(data: Path, split: str) -> list[Entry]:
     file = check_split(data, split) if data.is_dir() else data
     found = list(entries(file))
     if not found:
-        raise DocgenError(f"{file} has no rows")
+        raise DocgenError(f"{file} has no rows; name another file or --split")
     for row in found:
         if not row.summary.strip():
-            raise DocgenError(f"{row.place}: the summary is empty, so nothing can be scored by it")
+            raise DocgenError(f"{row.place}: the summary is empty; fill it in or remove the row")
     return found
 
 

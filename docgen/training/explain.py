@@ -43,7 +43,10 @@ def subject_at(workspace: Workspace, line: int, progress: Progress) -> tuple[Sub
         <= method.last_line
     ]
     if not around:
-        raise DocgenError(f"{workspace.shown(path)}: there is no method at line {line}")
+        raise DocgenError(
+            f"{workspace.shown(path)}: there is no method at line {line}; "
+            "name a line of its header or body"
+        )
     memory = make_plan(workspace, Request({}, frozenset()), Report(), progress).memory
     return next(subjects_of(source, around[-1:], memory)), around[-1].line
 

@@ -34,7 +34,8 @@ def draw(explanations: Mapping[str, Explanation], title: str, file: Path) -> Non
     ]
     if explanations and not strips:
         raise DocgenError(
-            f"{', '.join(explanations)} wrote nothing here, so there is no map to draw"
+            f"{', '.join(explanations)} wrote nothing here, so there is no map to draw; "
+            "try another method"
         )
     if not strips:
         raise DocgenError(

@@ -68,7 +68,7 @@ def fit(
     one removes. `validate` returns a loss, after each epoch and at the end; the best weights stay.
     """
     if not examples:
-        raise DocgenError("there are no examples to train on")
+        raise DocgenError("there are no examples to train on; build a larger data set")
     schedule = schedule.with_defaults(epochs=1, batch=32, learning_rate=1e-3)
     device = choose_device(schedule.device)
     torch.manual_seed(schedule.seed)

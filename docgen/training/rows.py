@@ -76,7 +76,9 @@ def lines(file: Path) -> Iterator[tuple[str, str]]:
     except UnicodeError as error:
         raise DocgenError(f"{file} is not UTF-8 text: save it as UTF-8") from error
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise DocgenError(f"{file} is not a whole gzip file ({error})") from error
+        raise DocgenError(
+            f"{file} is not a whole gzip file ({error}); copy or make it again"
+        ) from error
 
 
 def records(file: Path) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -84,7 +84,10 @@ def train_fusion(
     names = names or [trained_model("hub"), trained_model("graph")]
     rows = read_split(data, "valid")[: chosen["rows"]]
     if not rows:
-        raise DocgenError(f"{split_file(data, 'valid')} has no rows to learn a fusion from")
+        raise DocgenError(
+            f"{split_file(data, 'valid')} has no rows to learn a fusion from; "
+            "give `docgen model dataset` some with --valid"
+        )
     stack = load_stack([(name, "main") for name in names], schedule.device, progress)
     methods = [stack.read(row.language, row.code) for row in rows]
     summaries, search = [row.summary for row in rows], Search(chosen["beams"])

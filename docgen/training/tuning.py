@@ -53,7 +53,9 @@ def tune(
         taught = _verified_lessons(pairs, Verifier.load(preset.verifier))
     lessons = [pack(lesson, vocabulary) for lesson in taught]
     if not lessons:
-        raise DocgenError(f"no summary in {data} is short and borne out by its code")
+        raise DocgenError(
+            f"no summary in {data} is short and borne out by its code; add more sources"
+        )
     schedule = schedule.with_defaults(epochs=1, batch=8, learning_rate=2e-4)
     adapter.train(base, lessons, output / _ADAPTER, schedule, progress, source.adapter)
     if preset.verifier != (output / _VERIFIER).resolve():

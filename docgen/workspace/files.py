@@ -4,7 +4,7 @@ import os
 import stat
 from pathlib import Path
 
-from docgen.errors import FileProblem
+from docgen.errors import FileProblem, explained
 
 SIZE_LIMIT = 4 * 2**20
 CHANGED = "it changed on disk during the run; run again"
@@ -25,7 +25,7 @@ def read(path: Path) -> bytes:
         check_size(status.st_size)
         return path.read_bytes()
     except OSError as error:
-        raise FileProblem(f"cannot read it: {error.strerror}") from error
+        raise FileProblem(f"cannot read it: {explained(error)}") from error
 
 
 def check_writable(path: Path) -> None:
@@ -53,4 +53,4 @@ def replace(path: Path, expected: bytes, content: bytes) -> None:
         check_writable(path)
         saving.save(path, content, check)
     except OSError as error:
-        raise FileProblem(f"cannot write it: {error.strerror}") from error
+        raise FileProblem(f"cannot write it: {explained(error)}") from error

@@ -51,7 +51,7 @@ def _started(
         pipe = subprocess.PIPE
         process = subprocess.Popen(command, cwd=folder, stdin=pipe, stdout=pipe, stderr=stderr)
     except FileNotFoundError as error:
-        raise GitError("git is not installed, or not on the PATH") from error
+        raise GitError("git is not installed, or not on the PATH; install it") from error
     with process:
         try:
             yield process

@@ -10,7 +10,7 @@ from itertools import accumulate, takewhile
 from pathlib import Path
 
 from docgen import settings
-from docgen.errors import DocgenError
+from docgen.errors import DocgenError, no_such_path
 from docgen.workspace import git
 from docgen.workspace.kinds import is_foreign, language_of
 
@@ -98,7 +98,9 @@ class Workspace:
     def changed_since(self, ref: str) -> dict[str, bytes | None]:
         """Map the selected files that changed since `ref` to their old bytes; None if new."""
         if not self.in_git:
-            raise DocgenError(f"--since needs a git repository, and {self.root} is not in one")
+            from docgen.workspace.outside_git import no_repository
+
+            raise no_repository(self.root, "--since needs a git repository; leave it out")
         base = git.branch_point(self.root, ref)
         origins = dict.fromkeys(git.untracked(self.root)) | git.changes(self.root, base)
         changed = [path for path in self.selected if path in origins]
@@ -130,7 +132,7 @@ class Workspace:
 
 def _existing(path: str) -> Path:
     if not os.path.exists(path):
-        raise DocgenError(f"{path}: no such file or folder")
+        raise DocgenError(no_such_path(path))
     return Path(path).resolve()
 
 

@@ -33,7 +33,9 @@ def format_of(file: Path) -> int:
         with safe_open(file, "numpy") as stored:
             found = (stored.metadata() or {}).get("format", "")
     except (OSError, SafetensorError) as error:
-        raise DocgenError(f"cannot read the adapter {file}: {error}") from error
+        raise DocgenError(
+            f"cannot read the adapter {file}: {error}; copy or train it again"
+        ) from error
     number = int(found) if found.isdigit() else 1  # peft writes "pt" there
     if number > FORMAT:
         raise DocgenError(f"{file} is from a newer docgen; upgrade docgen")

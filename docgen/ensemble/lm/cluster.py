@@ -96,7 +96,9 @@ class Cluster:
             _connect(options.ray or "")
         if not (seats := _seats(options)):
             kind = "GPU" if options.device == "cuda" else "CPU"
-            raise DocgenError(f"the Ray cluster has no {kind}")
+            raise DocgenError(
+                f"the Ray cluster has no {kind}; add a node, or choose another --device"
+            )
         return sum(seat.appetite for seat in seats)
 
     def run(self, tasks: Sequence[Task]) -> list[list[Continuation]]:
@@ -132,7 +134,10 @@ class Cluster:
                 ).remote()
                 self._send(_Call(seat, "version"))
         if not self._workers:
-            raise DocgenError(f"no worker of the Ray cluster can run the model: {self._cause}")
+            raise DocgenError(
+                f"no worker of the Ray cluster can run the model: {self._cause}. "
+                "Mend that on the nodes, or leave out --ray"
+            )
 
     def _hand_out(self, tasks: Sequence[Task], waiting: deque[int]) -> None:
         while waiting and self._idle:
@@ -148,7 +153,9 @@ class Cluster:
         """Give a worker that has answered its next job, and return what it has finished."""
         if call.method == "version":
             if answer != __version__:
-                raise DocgenError(f"a node has docgen {answer}, and this is {__version__}")
+                raise DocgenError(
+                    f"a node has docgen {answer}, and this is {__version__}; install the same"
+                )
             self._send(_Call(call.seat, "load"), *self._model, call.seat.device)
             return {}
         self._idle.append(call.seat)
@@ -196,4 +203,7 @@ def _connect(address: str) -> None:
         ray.init(address, **job, log_to_driver=False, logging_level=logging.ERROR)
     except (OSError, ValueError, RuntimeError, ImportError, RayError) as error:
         cause = str(error).strip().partition("\n")[0]
-        raise DocgenError(f"cannot join the Ray cluster at {address}: {cause}") from error
+        raise DocgenError(
+            f"cannot join the Ray cluster at {address}: {cause}. "
+            "Check the address, and `ray status`"
+        ) from error

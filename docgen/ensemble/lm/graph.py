@@ -94,7 +94,9 @@ def build(checkpoint: Path, adapter: Path | None, folder: Path) -> None:
     """
     config = json.loads((checkpoint / "config.json").read_text("utf-8"))
     if config.get("model_type") != "llama" or config["hidden_size"] % BLOCK:
-        raise DocgenError(f"{checkpoint} is not a Llama-style model such as SmolLM2")
+        raise DocgenError(
+            f"{checkpoint} is not a Llama-style model such as SmolLM2; make it a `hub` member"
+        )
     weights = Weights(checkpoint, adapter, config["hidden_size"])
     head = config["hidden_size"] // config["num_attention_heads"]
     layers, heads = config["num_hidden_layers"], config["num_key_value_heads"]

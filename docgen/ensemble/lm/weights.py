@@ -61,7 +61,9 @@ class Weights:
         if module in self._deltas:
             up, down = self._deltas[module]
             if (len(up), down.shape[1]) != weight.shape:
-                raise DocgenError("the preset's adapter was trained for another model")
+                raise DocgenError(
+                    "the preset's adapter was trained for another model; name that one"
+                )
             weight += up @ down
         return weight
 

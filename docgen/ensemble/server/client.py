@@ -66,7 +66,7 @@ class Client:
             # Being throttled while other requests get through is no sign of failure.
             failures = 1 if reply.status == 429 and self._answers > answers else failures + 1
             if failures == _ATTEMPTS:
-                raise self.error(f"failed {_ATTEMPTS} times in a row: {cause}")
+                raise self.error(f"failed {_ATTEMPTS} times in a row: {cause}. Run again later")
             self._hold_back(reply, failures, cause)
 
     def error(self, what: str, kind: type[DocgenError] = DocgenError) -> DocgenError:
@@ -115,7 +115,9 @@ class Client:
                 if time.monotonic() > deadline:
                     raise TimeoutError
                 if len(body) > _LARGEST_REPLY:
-                    raise self.error(f"sent more than {_LARGEST_REPLY >> 20} MB in one reply")
+                    raise self.error(
+                        f"sent more than {_LARGEST_REPLY >> 20} MB in one reply. Check its address"
+                    )
             if response.length:
                 raise ConnectionError("the reply was cut short")
             return _Reply(response.status, bytes(body), response.headers.get("Retry-After", ""))
@@ -127,7 +129,9 @@ class Client:
             return f"no answer in {self._endpoint.timeout:g} seconds; raise --server-timeout"
         never_reached = not self._answers and isinstance(error, urllib.error.URLError)
         if never_reached or isinstance(reason, ssl.SSLCertVerificationError):
-            raise self.error(f"cannot be reached: {reason}") from None
+            raise self.error(
+                f"cannot be reached: {reason}. Check its address, and that it runs"
+            ) from None
         return str(reason) or type(reason).__name__
 
     def _result(self, reply: _Reply) -> Any:
@@ -165,9 +169,14 @@ def _key(endpoint: Endpoint) -> str:
     """No message shows the variable's name, in case the key itself was given in its place."""
     key = os.environ.get(endpoint.key_variable or KEY_VARIABLE, "").strip()
     if endpoint.key_variable and not key:
-        raise DocgenError("the environment variable that is to hold the server's key is not set")
+        raise DocgenError(
+            "the environment variable that is to hold the server's key is not set; "
+            "set it, or name another with --server-key-variable"
+        )
     if not re.fullmatch(r"[!-~]*", key):
-        raise DocgenError("the server's key holds a blank or a character that no key has")
+        raise DocgenError(
+            "the server's key holds a blank or a character that no key has; set it anew"
+        )
     return key
 
 

@@ -112,7 +112,9 @@ class Server:
             return content, choice.get("finish_reason") != "length"
         except (LookupError, TypeError, AttributeError):
             said = self._client.scrubbed(str(reply)[:5000])[:200]
-            raise self._client.error(f"sent no chat completion, but {said}") from None
+            raise self._client.error(
+                f"sent no chat completion, but {said}. Check its address"
+            ) from None
 
     def _only_model(self) -> str:
         listed = self._client.call("/models")

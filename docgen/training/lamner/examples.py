@@ -42,7 +42,7 @@ class Corpus(NamedTuple):
 def prepare(train: Sequence[Row], valid: Sequence[Row], recipe: Recipe, seed: int) -> Corpus:
     """Tokenise the rows, and build both vocabularies from the training rows alone."""
     if not train:
-        raise DocgenError("there are no examples to train on")
+        raise DocgenError("there are no examples to train on; build a larger data set")
     valid = valid[:_VALID_ROWS]
     rows = [*random.Random(seed).sample(train, len(train)), *valid]
     tokenised = list(map_files(_tokenised, rows))
