@@ -1,6 +1,5 @@
 """A Llama decoder over a flat list of tokens, with the adapter merged into its matrices."""
 
-import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +11,7 @@ from torch.nn import functional
 
 from docgen.ensemble.lm import adapters
 from docgen.ensemble.lm.gpu.plain import Attention, Plain
+from docgen.ensemble.lm.llama import shape_of
 from docgen.ensemble.networks import has_fast_bf16
 from docgen.errors import DocgenError
 
@@ -30,27 +30,18 @@ class Network:
 
     def __init__(self, checkpoint: Path, adapter: Path | None, device: torch.device) -> None:
         """Load the checkpoint in a folder."""
-        config = json.loads((checkpoint / "config.json").read_text("utf-8"))
-        rope = config.get("rope_parameters") or config.get("rope_scaling") or {}
-        unusual = config.get("attention_bias") or config.get("mlp_bias")
-        unusual = unusual or rope.get("rope_type", rope.get("type", "default")) != "default"
-        if config.get("model_type") != "llama" or unusual:
-            raise DocgenError(f"{checkpoint} is not a Llama-style model such as SmolLM2")
+        shape = shape_of(checkpoint)
         self.device, self.dtype = device, _dtype(device)
-        heads, key_heads = config["num_attention_heads"], config["num_key_value_heads"]
-        size = config.get("head_dim") or config["hidden_size"] // heads
-        self.slot_shape = 2 * key_heads, size
-        self.operations = _operations(device, size)(heads, key_heads, self.dtype)
-        self._epsilon = config["rms_norm_eps"]
-        theta = config.get("rope_theta") or rope["rope_theta"]
-        self._frequencies = (theta ** (-torch.arange(0, size, 2) / size)).to(device)
+        size = shape.head_size
+        self.slot_shape = 2 * shape.key_heads, size
+        self.operations = _operations(device, size)(shape.heads, shape.key_heads, self.dtype)
+        self._epsilon = shape.epsilon
+        self._frequencies = (shape.theta ** (-torch.arange(0, size, 2) / size)).to(device)
         with safe_open(checkpoint / "model.safetensors", "pt") as file:
             read = self._reader(file, adapter)
             self._embeddings, self._norm = read("model.embed_tokens"), read("model.norm")
-            self.output = self._embeddings if config.get("tie_word_embeddings") else read("lm_head")
-            self.layers = [
-                _layer(read, f"model.layers.{n}") for n in range(config["num_hidden_layers"])
-            ]
+            self.output = self._embeddings if shape.is_tied else read("lm_head")
+            self.layers = [_layer(read, f"model.layers.{n}") for n in range(shape.layers)]
 
     def forward(
         self,
