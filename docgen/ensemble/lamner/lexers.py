@@ -4,12 +4,12 @@ import keyword
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from importlib import import_module
 from itertools import islice
 
 from javalang import tokenizer as java
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
+from docgen.source.grammars import parser_for
 from docgen.source.trees import COMMENTS, descend
 
 Lexeme = tuple[str, str]  # the text and the kind
@@ -62,6 +62,7 @@ _JAVA_SPLITS = {
     "non-sealed": ("non", "-", "sealed"),
 }
 _NAME = re.compile(r"[\w$]")
+_parser = cache(parser_for)
 
 
 def lexemes(language: str, code: str, limit: int) -> list[Lexeme]:
@@ -159,8 +160,3 @@ def _lexemes(language: str, node_type: str, raw: bytes) -> tuple[Lexeme, ...]:
         (part, _KINDS[language].get(part, "identifier" if _NAME.match(part) else "operator"))
         for part in parts
     )
-
-
-@cache
-def _parser(language: str) -> Parser:
-    return Parser(Language(import_module(f"tree_sitter_{language}").language()))
