@@ -46,6 +46,8 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
 
 def no_such_path(path: str) -> str:
     """Return the message for a path that a user named and that does not exist."""
+    if os.path.islink(path):
+        return f"{path}: it is a link that leads to no file or folder; mend or remove it"
     folder, name = os.path.split(path.rstrip("/"))
     try:
         near = did_you_mean(name, os.listdir(folder or "."))

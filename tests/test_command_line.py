@@ -62,6 +62,7 @@ def test_a_missing_command_gets_the_list_of_commands(docgen, command):
         ("check --fromat=json", "--format"),
         ("check --format jsno", "json"),
         ("coverage --fail_under 80", "--fail-under"),
+        ("annotate --ensemble lit", "lite"),
         ("check --all --ignore param-mising", "param-missing"),
     ],
 )
@@ -86,6 +87,17 @@ def test_another_slip_points_to_the_help_of_its_own_command(docgen, typed, messa
     status, _, err = docgen(*typed.split())
     assert status == 2 and err.startswith(message) and "Did you mean" not in err
     assert err.endswith(f"\nSee `{message.partition(':')[0]} --help`.\n")
+
+
+def test_a_mistyped_path_or_key_gets_the_near_one(folder, docgen, monkeypatch):
+    folder.write("src/cart.py", "")
+    assert docgen("coverage", "src/crat.py").err.endswith("Did you mean cart.py?\n")
+    assert docgen("coverage", "lib/cart.py").err.endswith("Check the path\n")
+    monkeypatch.setenv("DOCGEN_CONFIG_DIR", str(folder.path))
+    folder.write("config.toml", "[server]\ntimout = 3")
+    assert "Did you mean timeout?" in docgen("annotate").err
+    folder.write("docgen.toml", "exlude = []")
+    assert "Did you mean exclude?" in docgen("coverage").err
 
 
 def test_paths_may_stand_on_both_sides_of_an_option(folder, docgen):
@@ -176,8 +188,9 @@ def test_files_that_do_not_parse_get_one_cure(folder, docgen, command):
     assert status == 2 and err.count("with the setting `exclude`") == 1
 
 
-@pytest.mark.parametrize("command", ["check", "hook install"])
+@pytest.mark.parametrize("command", ["check", "hook install", "coverage --since main"])
 def test_a_repository_that_git_cannot_read_is_not_called_absent(repo, docgen, monkeypatch, command):
+    repo.write("a.py", "")
     repo.write(".git/config", "[core\n")
     assert "bad config line 1" in docgen(*command.split()).err
     monkeypatch.setenv("PATH", str(repo.path))

@@ -98,7 +98,7 @@ def test_links_that_loop_or_leave(repo, docgen, tracked):
     assert places(docgen) == expected(["src/a.py"])
     assert outside.read_bytes() == edited(PYTHON.encode())
     result = docgen("coverage", "me.py")
-    assert (result.status, result.err) == (2, "docgen: me.py: no such file or folder\n")
+    assert result.status == 2 and "me.py: it is a link that leads to no file" in result.err
 
 
 def test_a_submodule_is_a_project_of_its_own(repo, docgen, monkeypatch):

@@ -16,7 +16,8 @@ class Parser(argparse.ArgumentParser):
         """Keep the lines of the examples as they are written."""
         # argparse formats each option as it is added, and imports much to learn the width.
         unsized = partial(argparse.RawDescriptionHelpFormatter, width=80)
-        super().__init__(**{"formatter_class": unsized} | options)
+        options.setdefault("formatter_class", unsized)
+        super().__init__(**options)
 
     def format_help(self) -> str:
         """Fit the help to the terminal."""
