@@ -9,40 +9,50 @@ def _words(text: str) -> frozenset[str]:
 
 # At the start of a name these are verbs, whatever the method does.
 VERBS = _words("""
-    abort accept accumulate acknowledge acquire activate adapt add adjust advance allocate allow
-    alter analyse analyze animate annotate announce append apply approve arrange ask assemble assert
-    assign associate attach augment authenticate authorize await bake begin bind boil bring
-    broadcast bump calculate calibrate cancel canonicalize capitalize choose clamp classify cleanse
-    clear clone coalesce coerce collapse collect combine compare compile compose compress compute
-    concatenate configure confirm connect consolidate construct consume convert copy create crop
-    deactivate deallocate decide declare decode decompose decompress decorate decrease decrement
-    decrypt dedent deduplicate defer define deflate delete deliver denormalize deny deploy dequeue
-    deregister derive describe deserialize destroy detach detect determine differentiate disable
-    disallow discard disconnect discover dismiss dispatch dispose distribute divide download drain
-    draw drop dump edit eliminate embed emit enable encode encrypt enforce enlarge enqueue ensure
-    enter enumerate erase establish evaluate evict examine execute exit expand expire explain expose
-    extend extract fetch fill finalize find finish fix flatten flip flush forget freeze gather
-    generate get give grab greet grow guess halt halve handle hide identify ignore improve increase
-    increment infer inflate inform inherit initialise initialize initiate inject insert inspect
-    install instantiate integrate intercept interpolate interpret interrupt intersect introspect
-    invalidate invert invite invoke iterate join keep kill launch learn leave listen load locate
-    look make manage marshal materialize maximize measure merge migrate minimize modify move
-    multiply mute navigate negate negotiate normalise normalize notify obfuscate obtain omit
-    optimize organize overwrite paint parse perform permute persist pick pop populate postprocess
-    precompute predict prefetch preload prepare prepend preprocess preserve prevent print proceed
-    produce promote propagate protect provide prune publish pull purge push put raise randomize read
-    rebuild recalculate receive recognize recompute reconcile reconfigure reconnect recover recreate
-    recycle redo redraw reduce refine refresh regenerate register reindex reject reload remember
-    remove rename render renew reopen reorder repaint repair repeat replace replicate require
-    reschedule reserve reset reshape resize resolve respond restart restore restrict resume retain
-    retrieve return reveal revert revoke rewind rewrite rotate sanitize satisfy save say scan seek
-    select send serialize serve set settle show shrink shuffle shut simplify simulate skip sleep
-    solve spawn speak specify squeeze stringify submit subscribe substitute subtract suggest
-    summarize suppress suspend swap synchronize take tear tell terminate throw tidy toggle tokenize
-    train transform translate transmit transpose traverse trim truncate turn unbind unblock undo
-    unescape unfold uninstall unlink unload unlock unmarshal unmount unpack unquote unregister
-    unserialize unset unsubscribe untrack unwrap unzip update upgrade upload use validate verify
-    visit visualize wait wake walk warn wipe withdraw wrap write yield
+    abbreviate abort accept accumulate acknowledge acquire activate adapt add adjoin adjust adopt
+    advance allocate allow alter analyse analyze animate annotate announce anonymize append apply
+    approve arm arrange ask assemble assert assign associate assume attach augment authenticate
+    authorize autodetect await bake begin bind boil bring broadcast bump calculate calibrate cancel
+    canonicalize capitalize choose chop clamp classify cleanse clear clone coalesce coarsen coerce
+    collapse collect colorize combine compare compile compose compress compute concatenate configure
+    confirm conjugate connect consider consolidate construct consume convert convolve copy correlate
+    create crop customize deactivate deallocate debounce decide declare decode decompose decompress
+    decorate decrease decrement decrypt dedent deduce deduplicate defer define deflate delete
+    deliver denormalize deny deploy deprecate dequeue dereference deregister derive describe
+    deselect deserialize destroy detach detect determine detokenize differentiate dilate disable
+    disallow disambiguate discard disconnect discover dismiss dispatch dispose distribute divide
+    downcast download drain draw drop dump edit elect eliminate embed emit enable encapsulate encode
+    encrypt enforce enlarge enqueue enrich ensure enter enumerate equalize erase establish evaluate
+    evict examine execute exit expand expect expire explain expose extend extract factorize fetch
+    fill finalise finalize find finish fix flatten flip flush forget freeze gather generate get give
+    grab greet grow guess halt halve handle hide humanize hydrate hyphenate identify ignore imitate
+    improve impute incorporate increase increment infer inflate inform inherit initialise initialize
+    initiate inject insert inspect install instanciate instantiate integrate intercept interleave
+    interpolate interpret interrupt intersect introspect invalidate invert invite invoke iterate
+    join keep kill launch learn leave lemmatize linearize listen load localize locate look make
+    manage mangle marshal marshall materialize maximize measure memoize merge migrate minimize
+    modify move multiply mute navigate negate negotiate normalise normalize notify obfuscate obtain
+    omit optimize organize overwrite paginate paint parametrize parse perform permute persist pick
+    pluralize pop populate postprocess precompute predict prefetch preload prepare prepend
+    preprocess preserve prettify prevent print prioritize proceed produce promote propagate protect
+    provide prune publish pull purge push put qualify quantize raise randomize rasterize read
+    reauthenticate rebalance rebind rebuild recalculate receive recognize recompute reconcile
+    reconfigure reconnect reconstruct recover recreate recycle redact redo redraw reduce refine
+    reformat refresh regenerate register rehash reindex reinitialize reject relabel reload relocate
+    remap remember remove rename render renew reopen reorder repaint repair reparse repartition
+    repeat replace replicate require reraise resample rescale reschedule resend reserve reset
+    reshape reshuffle resize resolve respond restart restore restrict resume retain rethrow retrieve
+    return reuse revalidate reveal revert revoke rewind rewrite rotate sanitize satisfy save say
+    scan seek select send serialise serialize serve set settle shorten show shrink shuffle shut
+    simplify simulate skip sleep solve spawn speak specialize specify squeeze standardize stringify
+    stylize submit subscribe substitute subtract suggest summarise summarize supervise suppress
+    suspend swap synchronize take tear tell terminate thaw throw tidy toggle tokenize train
+    transcode transform translate transmit transpose traverse trim truncate turn unbind unblock
+    unbox uncompress undo unescape unfold unfreeze unify uninstall unlink unload unlock unmarshal
+    unmarshall unmount unpack unpause unpickle unpin unquote unregister unroll unschedule
+    unserialize unset unstack unsubscribe untrack unwatch unwrap unzip update upgrade upload use
+    validate vectorize verify visit visualize wait wake walk warn widen wipe withdraw wrap write
+    yield
 """)
 
 # These are also nouns or adjectives, so the facts decide: `count(items)`, but `count()`.
@@ -70,17 +80,21 @@ NOUNS_TOO = _words("""
 """)
 # Words that turn a name into something other than a noun phrase.
 NO_NOUNS = _words("""
-    already equals exists if implies many maybe multiple needs no not nothing only since that then
-    try unless void when while
+    already cannot do does dont equals exists how if implies like many maybe multiple needs no not
+    nothing nowait once only since that then too try unless void what when where while why wont
 """)
 
 # "<name> to <verb>" is safe for the sole or namesake parameter of a method named by these.
 TRANSITIVE = _words("""
-    add analyze append apply cancel check clean close compare compile compress convert copy decode
-    decompress decrypt delete deserialize discard dispatch emit encode encrypt enqueue escape
-    evaluate execute flatten format handle insert install merge normalize parse print process
-    publish push quote register remove render resolve run sanitize save send serialize sort split
-    store submit tokenize transform translate unescape unregister unwrap validate verify visit wrap
+    abbreviate add analyse analyze append apply cancel canonicalize capitalize check clean close
+    compare compile compress concatenate consume convert copy decode decompress decrypt delete
+    deliver describe deserialize destroy discard dispatch download emit encode encrypt enqueue
+    escape evaluate execute expand explain flatten format handle hash indent insert inspect install
+    interpolate invalidate invoke log marshal merge normalize parse persist postprocess prepare
+    preprocess print process publish push quote redact register reject remove render resolve rewrite
+    run sanitize save schedule send serialize sign simplify sort split store strip submit summarize
+    tokenize transform translate trim truncate unescape uninstall unmarshal unpack unquote
+    unregister unwrap validate verify visit wrap
 """)
 
 # "<verb> this <class>" is what a method named by one of these alone does.
@@ -114,13 +128,19 @@ PREPOSITIONS = _words("""
 PARTICLES = _words("up down out off back away")
 DETERMINERS = _words("a an the all any each every no some this its it them their whether that one")
 ADJECTIVES = _words("""
-    absolute abstract active alive anonymous async atomic binary blank busy clean complete
-    concurrent consistent current default different fatal graceful interactive parallel persistent
-    recursive sensitive synthetic virtual volatile dirty done due dynamic empty equal even external
-    false final finite free frozen full hidden idle integer internal invalid known lazy legal local
-    native negative new null numeric obsolete odd open optional positive present primary primitive
-    private public ready real relative remote safe same secure shown silent simple stale static
-    strict transient true unique unknown valid verbose zero fuzzy nonempty nil
+    absolute abstract active alive ambiguous anonymous async atomic automatic bare basic binary
+    blank broken busy canonical clean complete concurrent consistent current custom cyclic deep
+    default deterministic different direct dirty distinct done due dynamic eager eligible empty
+    equal even exact exclusive explicit external false fatal final finite free fresh frozen full
+    fuzzy generic global graceful healthy hidden horizontal idempotent idle implicit important
+    inactive inclusive incomplete infinite inline integer interactive internal invalid known lazy
+    legal lenient local mandatory monotonic native natural necessary negative new nil nonempty
+    normal null numeric obsolete odd opaque open optional parallel partial permanent persistent
+    plain positive present primary primitive private public quiet ready real recursive regular
+    relative remote safe same secure sensitive sequential shallow shown silent simple sparse special
+    stale static sticky strict successful symmetric synchronous synthetic transient transparent
+    trivial true unary undone unique unknown unsafe valid verbose vertical virtual volatile weak
+    written zero
 """)
 # Names that tell a reader nothing.
 VAGUE = _words("ans arg data obj out output res result results ret retval temp tmp val value")
@@ -145,9 +165,30 @@ ABBREVIATIONS = dict(
     sep=separator seq=sequence setup=set+up shutdown=shut+down sock=socket src=source
     stmt=statement str=string teardown=tear+down tmp=temporary txt=text val=value vals=values
     fd=file+descriptor fileobj=file+object filepath=file+path fp=file fs=file+system inst=instance
+    agg=aggregate algo=algorithm asc=ascending cert=certificate certs=certificates cmds=commands
+    concat=concatenate coords=coordinates decl=declaration decr=decrement
+    delim=delimiter dep=dependency deps=dependencies dicts=dictionaries dim=dimension
+    dims=dimensions elems=elements environ=environment eq=equal exprs=expressions fname=file+name
+    filenames=file+names freq=frequency funcs=functions incr=increment kwds=keyword+arguments
+    lang=language lineno=line+number loc=location lst=list orig=original
+    recv=receive refs=references reinit=reinitialize stats=statistics stmts=statements
+    tb=traceback txn=transaction typ=type dirname=directory+name timezone=time+zone
+    defs=definitions defn=definition ptr=pointer regexp=regex secs=seconds seqs=sequences
+    toks=tokens tok=token filesystem=file+system mimetype=MIME+type entrypoint=entry+point
+    returncode=return+code cond=condition bbox=bounding+box coro=coroutine cnxn=connection
+    java=Java python=Python numpy=NumPy
+    acl=ACL ansi=ANSI arn=ARN aws=AWS cli=CLI crc=CRC dom=DOM eof=EOF ftp=FTP gpu=GPU jvm=JVM
+    jwt=JWT md5=MD5 rgb=RGB rpc=RPC saml=SAML sasl=SASL smtp=SMTP ssh=SSH svg=SVG toml=TOML ttl=TTL
+    udp=UDP utf8=UTF8 wsgi=WSGI asgi=ASGI
     tz=time+zone var=variable vars=variables
     api=API ascii=ASCII ast=AST cpu=CPU css=CSS csv=CSV dns=DNS html=HTML http=HTTP https=HTTPS
     id=ID ids=IDs io=I/O ip=IP jdbc=JDBC jms=JMS json=JSON pdf=PDF pid=PID sql=SQL ssl=SSL tcp=TCP
     tls=TLS ui=UI uri=URI uris=URIs url=URL urls=URLs utc=UTC uuid=UUID xml=XML yaml=YAML
     """.split()
 )
+# What an abbreviation stands for where it is no verb: `on_shutdown`, `max_alloc`.
+AS_NOUNS = {
+    "agg": "aggregation", "alloc": "allocation", "calc": "calculation", "cleanup": "cleanup",
+    "eval": "evaluation", "exec": "execution", "init": "initialization", "lookup": "lookup",
+    "rollback": "rollback", "setup": "setup", "shutdown": "shutdown", "teardown": "teardown",
+}  # fmt: skip

@@ -1,107 +1,155 @@
 """A sentence from the words of a method's name."""
 
-from docgen.comments.words import stem, stems
+import re
+
 from docgen.ensemble.english import lexicon
-from docgen.ensemble.english.bodies import Reading
-from docgen.ensemble.english.lexicon import PREPOSITIONS
-from docgen.ensemble.english.questions import question
-from docgen.ensemble.english.results import (
-    gives_itself,
-    gives_result,
-    gives_truth,
-    relayed,
-    returned,
-)
+from docgen.ensemble.english.actions import Reading, Words, action, unread, visit
+from docgen.ensemble.english.lexicon import PREPOSITIONS, VERBS, VERBS_OR_NOUNS
+from docgen.ensemble.english.questions import question, task
+from docgen.ensemble.english.results import gives_itself, gives_result, gives_truth, returned
+from docgen.ensemble.english.things import gives_a_function, reads_a_field, thing
 from docgen.ensemble.english.wording import (
-    a,
     given,
+    in_mood,
     indefinite,
     is_adjective,
     is_flag,
-    is_noun_phrase,
     is_plural,
     is_quality,
     listed,
     mood_of,
+    names_a_thing,
     owner_words,
     parameter_words,
     spelled_out,
-    the,
     this,
 )
 from docgen.ensemble.records import LAST_RESORT, Subject
 
-Words = tuple[str, ...]
+__all__ = ["from_name", "unread"]
 
-_ONE_AT_A_TIME = ("add", "append", "create", "insert", "make", "build", "register", "visit", "emit")
-_ESTABLISHES = ("ensure", "assert", "check", "verify")
-_ALWAYS_ACTS = ("build", "check", "run", "clean", "close", "open", "start", "copy")
+_ALWAYS_ACTS = ("build", "check", "run", "clean", "close", "open", "start", "copy", "split")
 _ACTS_ON_THE_REST = ("list", "format", "parse")
-_RETURNS_A_FORM = ("peek", "poll", "compact", "flag")
-_HOOKS = ("post", "pre", "force")  # post_fork, force_clear
-_WANTS_FOR = ("wait", "listen")
-_CALLBACKS = ("handler", "wrapper", "callback", "hook", "op")  # resize_handler is one itself
+_SHORT_VERBS = {"gen": "generate", "iter": "iterate", "prep": "prepare", "mk": "make"}
+_PREFIXES = {"try": "try to {}", "maybe": "{} if necessary", "safe": "{} safely"}
+_MAKES = ("get", "make", "create", "build", "generate", "compile", "return", "wrap", "bind")
+_SETTINGS = ("use", "allow", "show", "ignore", "include", "skip", "keep", "require", "enable")
+_FACTORIES = ("of", "from", "create", "make", "new", "value of", "new instance", "construct")
+_HAPPENINGS = frozenset(
+    """aborted accepted added attached cancelled changed clicked closed completed connected created
+    deleted destroyed disconnected done dropped ended established expired failed finished loaded
+    lost made modified moved opened pressed received registered released removed resized resolved
+    selected sent skipped started stopped succeeded updated written""".split()
+)
+_MANAGES_A_CONTEXT = re.compile(r"(?m)^\s*@(?:\w+\.)?(?:async)?contextmanager\b")
 
 
 def from_name(subject: Subject) -> Reading:
     """Read the name; one that would not be English gets the variant `LAST_RESORT`."""
-    words = spelled_out(subject.simple_name) or ("value",)
-    if words[0] == "async" and words[1:] and mood_of(words[1]):
-        words = words[1:]
-    first, rest = words[0], words[1:]
     if subject.kind == "constructor":
         return "constructor", _constructor(subject)
-    asks = gives_truth(subject) or (first in lexicon.AUXILIARIES and gives_result(subject))
-    if asks and first == "is" and _reads_a_field(subject) and rest and not is_adjective(rest[-1]):
-        return "flag", f"return the {' '.join(rest)} flag"
-    if first == "get" and rest and gives_truth(subject) and _reads_a_field(subject):
-        return "flag", f"return the {' '.join(rest)} flag"
-    if asks and (asked := question(subject, words)):
-        return "predicate", f"return whether {asked}"
-    if asks and first in lexicon.AUXILIARIES:
-        return unread(words)
-    if special := _accessor(subject, first, rest) or _by_convention(subject, first, rest):
+    words = _words(subject)
+    variant, sentence = _reading(subject, words)
+    if variant == LAST_RESORT:
+        return unread(spelled_out(subject.simple_name) or words)
+    if subject.facts.yields and _MANAGES_A_CONTEXT.search(subject.code.partition("def ")[0]):
+        done = in_mood(re.sub("^(yield|return) ", "provide ", sentence), "third")
+        return "context manager", f"return a context manager that {done[0].lower()}{done[1:]}"
+    return variant, sentence
+
+
+def _words(subject: Subject) -> Words:
+    """Spell the name out, without a prefix that says nothing of what the method does."""
+    words = spelled_out(subject.simple_name) or ("value",)
+    if words[0] in ("async", "internal", "do") and words[1:] and words[1] in VERBS:
+        words = words[1:]
+    if words[0][0] == "a" and not mood_of(words[0]) and "async def" in subject.code[:200]:
+        words = (words[0][1:], *words[1:]) if mood_of(words[0][1:]) == "imperative" else words
+    return (_SHORT_VERBS.get(words[0], words[0]), *words[1:]) if words[1:] else words
+
+
+def _reading(subject: Subject, words: Words) -> Reading:
+    first, rest = words[0], words[1:]
+    if asked := _question(subject, words):
+        return asked
+    if special := visit(subject) or _accessor(subject, words) or _conversion(subject, words):
         return special
+    if special := _factory(subject, words) or _event(subject, words):
+        return special
+    if first in _PREFIXES and rest and mood_of(rest[0]) == "imperative" and rest[0] != "get":
+        variant, sentence = action(subject, rest)
+        return variant, _PREFIXES[first].format(sentence)
     if _is_verb(subject, words):
-        return _action(subject, first, rest)
-    return _noun(subject, words) if gives_result(subject) else unread(words)
+        if first == "get" or (gives_a_function(subject) and first not in _MAKES):
+            return unread(words)  # a decorator does not do what it is named for; its result does
+        return action(subject, words)
+    if not gives_result(subject):
+        return unread(words)
+    return thing(subject, words, is_getter=subject.kind == "property")
+
+
+def _question(subject: Subject, words: Words) -> Reading | None:
+    first, rest, facts = words[0], words[1:], subject.facts
+    if not gives_truth(subject) and not (first in lexicon.AUXILIARIES and gives_result(subject)):
+        return None
+    is_other = facts.return_type and not re.search("(?i)bool|TypeGuard|TypeIs", facts.return_type)
+    if gives_a_function(subject) or is_other:
+        return unread(words)
+    is_state = first == "is" and rest and is_adjective(rest[-1])
+    if first in ("is", "get") and rest and reads_a_field(subject) and not is_state:
+        if rest[0] in _SETTINGS and rest[1:] and (asked := task(rest)):
+            return "predicate", f"return whether {asked}"
+        return "flag", f"return the {' '.join(rest)}{' flag' * (rest[-1] != 'flag')}"
+    only_tells = not facts.parameters and facts.statements == 1
+    if first in _SETTINGS and only_tells and (not facts.calls or subject.kind == "property"):
+        words = ("should", *words)
+    if asked := question(subject, words):
+        return _kind_of_question(subject, first), f"return whether {asked}"
+    return unread(words) if first in lexicon.AUXILIARIES else None
+
+
+def _kind_of_question(subject: Subject, first: str) -> str:
+    """Set apart the questions whose subject is a guess: `is_parent(other)`, `is_same(a, b)`."""
+    if first not in lexicon.AUXILIARIES:
+        return "implied question"
+    count = sum(not p.default for p in subject.facts.parameters) + (subject.kind == "method")
+    return "question of two" if first == "is" and count > 1 else "predicate"
 
 
 def _is_verb(subject: Subject, words: Words) -> bool:
     """Decide by the facts where a word could be either: `order()` gives one, `order(x)` acts."""
     gives = gives_result(subject) and not gives_itself(subject)
     is_measure = gives and len(words) > 1 and words[-1] in ("count", "size", "length")
-    is_measure &= words[0] not in (*_ACTS_ON_THE_REST, "compute", "calculate", "read")
-    if subject.kind == "property" or _reads_a_field(subject) or is_measure:
+    is_measure &= words[0] not in (*_ACTS_ON_THE_REST, "compute", "calculate", "read", "estimate")
+    is_measure |= gives and (words[0] == "empty" or words == ("hash", "code"))
+    fields = {spelled_out(part.field) for value in returned(subject) for part in value.walk()}
+    is_kept = gives and words in fields and not subject.facts.parameters
+    if subject.kind == "property" or reads_a_field(subject) or is_measure or is_kept:
         return False
-    if words[0] in lexicon.VERBS:
+    if words[0] in VERBS:
         return True
-    takes = bool(subject.facts.parameters) and words[1:2] != ("of",)
+    takes = bool(subject.facts.parameters) and words[1:2] not in (("of",), ("for",))
     takes |= words[0] in _ACTS_ON_THE_REST and bool(words[1:])
-    return words[0] in lexicon.VERBS_OR_NOUNS and (not gives or takes or words[0] in _ALWAYS_ACTS)
+    return words[0] in VERBS_OR_NOUNS and (not gives or takes or words[0] in _ALWAYS_ACTS)
 
 
-def _reads_a_field(subject: Subject) -> bool:
-    facts = subject.facts
-    return facts.statements == 1 and any(event.expr.field for event in facts.returns)
-
-
-def _accessor(subject: Subject, first: str, rest: Words) -> Reading | None:
-    facts, chains = subject.facts, gives_itself(subject)
-    if (
-        first == "get"
-        and (gives_result(subject) or (facts.placeholder and rest and not facts.return_type))
-        and rest[:1] not in (("or",), ("and",))
-    ):
-        if rest[:1] in (("by",), ("for",), ("at",)):
-            return _noun(subject, ("value", *rest))
-        return _noun(subject, rest) if rest else unread((first,))
-    if not len(facts.assignments) == len(facts.parameters) == facts.statements - chains == 1:
+def _accessor(subject: Subject, words: Words) -> Reading | None:
+    first, rest, facts = words[0], words[1:], subject.facts
+    gives = gives_result(subject) or (facts.placeholder and rest and not facts.return_type)
+    if first == "get" and gives:
+        if rest[:1] in (("or",), ("and",)):
+            return action(subject, words)
+        rest = ("value", *rest) if rest[:1] in (("by",), ("for",), ("at",)) else rest
+        return thing(subject, rest, is_getter=True) if rest else unread(words)
+    if len(facts.parameters) != 1 or len(facts.assignments) != 1:
         return None
     stored, parameter = facts.assignments[0], facts.parameters[0]
     if stored.operator != "=" or not stored.target.field or stored.expr.text != parameter.name:
         return None
     named = spelled_out(stored.target.field) or ("value",)
+    is_namesake = named in (words, rest if first == "with" else ()) and not stored.conditions
+    if facts.statements - gives_itself(subject) != 1 and not is_namesake:
+        return None
     if first in ("set", "with") and rest and "".join(rest).lower() != "".join(named).lower():
         named = rest
     if named[-1] in PREPOSITIONS or (is_quality(named[-1]) and not is_flag(parameter)):
@@ -110,32 +158,24 @@ def _accessor(subject: Subject, first: str, rest: Words) -> Reading | None:
     return "setter", f"set the {' '.join(named)}{' flag' * flag}"
 
 
-def _by_convention(subject: Subject, first: str, rest: Words) -> Reading | None:
-    converts = rest and gives_result(subject) and subject.kind != "property"
-    converts = converts and is_noun_phrase(rest) and "or" not in rest
-    if first in ("to", "as") and converts:
-        source = _converted(subject)
-        return ("conversion", f"convert {source} to {indefinite(rest)}") if source else None
-    takes_and_gives = subject.facts.parameters and gives_result(subject) and not mood_of(first)
-    if takes_and_gives and rest[:1] == ("to",) and is_noun_phrase((first, *rest[1:])) and rest[1:]:
-        return "one to another", f"convert {indefinite((first,))} to {indefinite(rest[1:])}"
-    makes_its_own = subject.facts.return_type.rpartition(".")[2] in ("", "Self", subject.owner)
-    if (
-        first == "from"
-        and converts
-        and subject.owner
-        and subject.facts.parameters
-        and makes_its_own
-    ):
-        return "conversion", f"create {indefinite(owner_words(subject))} from {indefinite(rest)}"
-    if first == "new" and converts:
-        return "conversion", f"create {a('new ' + ' '.join(rest))}"
-    if first == "on" and rest:
-        return "event", f"handle the {' '.join(rest)}{' event' * (rest[-1] != 'event')}"
-    if first == "main" and not rest:
-        return "event", "run the program"
-    if first == "do" and rest:
-        return _action(subject, rest[0], rest[1:]) if rest[0] in lexicon.VERBS else unread(rest)
+def _conversion(subject: Subject, words: Words) -> Reading | None:
+    """Read `to_json`, or `path_to_url`."""
+    at = next((i for i, word in enumerate(words) if word == "to" or (word, i) == ("as", 0)), -1)
+    source, target = words[:at], words[at + 1 :]
+    if at < 0 or not gives_result(subject) or subject.kind == "property" or gives_truth(subject):
+        return None
+    if not names_a_thing(target) and target[-1:] not in (("int",), ("long",), ("double",)):
+        return None
+    if "or" in target or not PREPOSITIONS.isdisjoint(target):
+        return None
+    result = indefinite(("integer",) if target == ("int",) else target)
+    if not source:
+        converted = _converted(subject)
+        return ("conversion", f"convert {converted} to {result}") if converted else None
+    is_form = names_a_thing(source) or source in (("int",), ("long",), ("double",))
+    is_given = any(parameter_words(p) == source for p in subject.facts.parameters[:1])
+    if subject.facts.parameters and is_form and (is_given or not mood_of(source[0])):
+        return "one to another", f"convert {indefinite(source)} to {result}"
     return None
 
 
@@ -146,149 +186,67 @@ def _converted(subject: Subject) -> str:
     uses_itself = any(part.value == "self" for event in events for part in event.expr.walk())
     if subject.kind == "function" or (facts.parameters and facts.statements and not uses_itself):
         return given(subject)
+    if facts.parameters and parameter_words(facts.parameters[0]) in (("value",), ("object",)):
+        return given(subject)
     return this(subject)
 
 
-def _action(subject: Subject, verb: str, rest: Words) -> Reading:
-    action, argument, parameters = verb, given(subject), subject.facts.parameters
-    if rest and rest[0] in lexicon.PARTICLES:
-        if rest[1:2] == ("of",):  # out of date
-            return unread((verb, *rest))
-        action, rest = f"{verb} {rest[0]}", rest[1:]
-    if rest[1:] and rest[0] in ("or", "and"):
-        action, rest = f"{action} {rest[0]} {rest[1]}", rest[2:]
-    if not rest:
-        return _verb_alone(subject, verb, action)
-    if (
-        verb in _HOOKS
-        or verb in _RETURNS_A_FORM
-        or (rest[-1] in _CALLBACKS and not rest[1:] and subject.kind == "function")
-    ):
-        return unread((verb, *rest))
-    if rest[-1] in PREPOSITIONS:
-        if len(parameters) != 1 or (rest[:-1] and not is_noun_phrase(rest[:-1])):
-            return unread((verb, *rest))
-        return "verb and preposition", f"{action} {the(rest)} {argument}"
-    if verb == "set" and len(parameters) == 1 and is_flag(parameters[0]):
-        return "set a flag", f"set the {' '.join(rest)}{' flag' * (rest[-1] != 'flag')}"
-    if is_quality(rest[-1]):
-        return _with_quality(subject, verb, rest)
-    return _verb_and_object(subject, verb, action, rest)
+def _factory(subject: Subject, words: Words) -> Reading | None:
+    """Read `from_text`, `of`, `new_parser` or `with_name`."""
+    first, rest, facts = words[0], words[1:], subject.facts
+    if not gives_result(subject) or gives_itself(subject) or subject.kind == "property":
+        return None
+    if first == "new" and names_a_thing(rest) and rest != ("instance",):
+        return "conversion", f"create {indefinite(('new', *rest))}"
+    declared = re.split(r"[<\[]", facts.return_type)[0].rpartition(".")[2]
+    builds = any(value.value in ("cls", subject.owner) for value in returned(subject))
+    is_own = declared in ("Self", subject.owner) or builds
+    if not subject.owner or not (is_own or (first == "from" and not declared)):
+        return None
+    made = indefinite(_class_words(subject))
+    if first == "from" and facts.parameters and names_a_thing(rest):
+        return "conversion", f"create {made} from {indefinite(rest)}"
+    if first == "with" and len(facts.parameters) == 1 and names_a_thing(rest):
+        return "factory", f"return {made} with the given {' '.join(rest)}"
+    if first == "from" or " ".join(words) in _FACTORIES:
+        sole = len(facts.parameters) == 1 and facts.parameters[0].kind == "plain"
+        source = f" from {given(subject)}" * (sole and not is_flag(facts.parameters[0]))
+        return "factory", f"{'create' if builds else 'return'} {made}{source}"
+    return None
 
 
-def _verb_and_object(subject: Subject, verb: str, action: str, rest: Words) -> Reading:
-    parameters = subject.facts.parameters
-    if rest[0] in lexicon.AUXILIARIES or (mood_of(rest[0]) == "third" and verb in _ESTABLISHES):
-        return unread((verb, *rest))
-    if verb in ("start", "stop", "begin", "finish") and rest[0].endswith("ing"):
-        return "verb and gerund", f"{action} {' '.join(rest)}"
-    things = rest[1:] if rest[0] == ("all" if is_plural(rest[-1]) else "a") else rest
-    if not is_noun_phrase(things) or (verb == "notify" and not is_plural(rest[-1])):
-        return unread((verb, *rest))
-    action += " for" * (verb in _WANTS_FOR and rest[0] not in PREPOSITIONS)
-    one = verb in _ONE_AT_A_TIME and PREPOSITIONS.isdisjoint(rest) and things == rest
-    variant = "set" if verb == "set" and len(parameters) == 1 else "verb"
-    if gives_truth(subject):  # `useTransaction` may ask, and not act
-        variant = "verb with a truth"
-    return variant, f"{action} {indefinite(rest) if one else the(rest)}"
+def _event(subject: Subject, words: Words) -> Reading | None:
+    first, rest, facts = words[0], words[1:], subject.facts
+    if first == "on" and rest and subject.kind != "property":
+        if len(facts.parameters) == 1 and facts.parameters[0].name in ("callback", "fn", "func"):
+            return unread(words)  # it takes a handler, and is none
+        return "event", f"handle the {' '.join(rest)}{' event' * (rest[-1] != 'event')}"
+    if first == "main" and not rest and subject.kind == "function":
+        return "event", "run the program"
+    is_told = subject.kind == "method" and not gives_result(subject) and first not in VERBS
+    if is_told and names_a_thing(words[:-1]) and words[-1] in _HAPPENINGS:
+        is_verb = first in VERBS_OR_NOUNS and first not in ("request", "process", "test")
+        return None if is_verb else ("past event", f"handle the {' '.join(words)} event")
+    return None
 
 
-def _verb_alone(subject: Subject, verb: str, action: str) -> Reading:
-    argument, count = given(subject), len(subject.facts.parameters)
-    worked_on = argument and argument.split()[-1] not in lexicon.CHANNELS and count <= 2
-    worked_on = worked_on and not is_flag(subject.facts.parameters[0])
-    if worked_on and (verb in lexicon.TRANSITIVE or (subject.kind == "function" and count == 1)):
-        return "verb and parameter", f"{action} {argument}"
-    if subject.owner and subject.kind != "function" and verb in lexicon.REFLEXIVE:
-        return "verb and owner", f"{action} {this(subject)}"
-    return unread(tuple(action.split()))
-
-
-def _with_quality(subject: Subject, verb: str, rest: Words) -> Reading:
-    """Read a name that ends in an adjective: `ensure_open`, `setCacheEnabled`."""
-    if verb == "set":
-        return "verb and state", f"set the {' '.join(rest)} state"
-    thing = tuple(word for word in rest[:-1] if word != "is")
-    if verb in _ESTABLISHES and len(thing) < 3 and "not" not in thing:
-        about = the(thing) if thing else given(subject) or this(subject)
-        linking = "are" if is_plural(about.split()[-1]) else "is"
-        return "verb and state", f"{verb} that {about} {linking} {rest[-1]}"
-    return unread((verb, *rest))
-
-
-def _noun(subject: Subject, words: Words) -> Reading:
-    facts, argument = subject.facts, given(subject)
-    verb = "yield" if facts.yields else "return"
-    if relayed(subject) or (gives_itself(subject) and facts.assignments):  # a fluent setter
-        return unread(words)
-    if words[-1] in PREPOSITIONS:
-        relates = words[-2:] in (("starts", "with"), ("ends", "with"))
-        if len(facts.parameters) != 1 or not is_noun_phrase(words[:-1]) or relates:
-            return unread(words)
-        named = the(words)
-        return "noun and preposition", f"{verb} {named} {argument}"
-    if gives_truth(subject):
-        flag = "flag", f"return the {' '.join(words)} flag"
-        return unread(words) if facts.parameters or words[0] in lexicon.VERBS else flag
-    if _reads_a_field(subject) and not PREPOSITIONS.isdisjoint(set(words) - {"of"}):
-        return "getter", f"{verb} the {' '.join(words)}"  # `fromSystem` is one name, not a phrase
-    is_adverb = words[-1].endswith(("ally", "ely", "tly"))
-    if (
-        is_adverb
-        or words[0] in PREPOSITIONS
-        or (subject.kind != "property" and words[-1] in ("get", "set"))
-    ):
-        return unread(words)
-    if is_quality(words[-1]):
-        words = (*words, "value")
-    sentence = f"{verb} {the(words)}"
-    if _reads_a_field(subject):
-        return "getter", sentence
-    is_getter = subject.simple_name.startswith("get") or subject.kind == "property"
-    if not is_noun_phrase(words[words[0] == "all" :]) or not (
-        is_getter or _names_its_result(subject, words)
-    ):
-        return unread(words)
-    if len(facts.parameters) == 1 and PREPOSITIONS.isdisjoint(words):
-        sentence += "" if set(argument.split()) & set(words) else f" for {argument}"
-    return "getter by name" if is_getter else "noun", sentence
-
-
-def _names_its_result(subject: Subject, words: Words) -> bool:
-    """Tell whether a name without a known verb is a noun, and not a verb that the lists lack."""
-    facts = subject.facts
-    if words[:2] == ("number", "of"):
-        return True
-    if not lexicon.VERBS.isdisjoint(words) or not PREPOSITIONS.isdisjoint(words):
-        return False
-    held = " ".join(value.value for value in returned(subject) if value.kind != "call")
-    is_measure = words[-1] in ("count", "size", "length", "name")
-    return (
-        is_measure
-        or stem(words[-1]) in stems(f"{facts.return_type} {held}")
-        or (not facts.parameters and not facts.assignments and facts.statements <= 1)
-    )
-
-
-def unread(words: Words) -> Reading:
-    """Return the sentence that is true of any method, and says nothing."""
-    return LAST_RESORT, f"perform the {' '.join(words)} operation"
-
-
-def _is_unnamed_error(owner: Words) -> bool:
-    """Tell a class such as `InvalidURL`, whose instances are no URLs."""
-    return owner[0] in ("invalid", "bad", "unknown") and owner[-1] not in ("error", "exception")
+def _class_words(subject: Subject) -> Words:
+    """Return the class's name as words, or as code where those would mislead."""
+    owner = owner_words(subject)
+    spelled = "".join(owner).lower() == subject.owner.lower() and len(owner) <= 3
+    # The instances of `InvalidURL` are no URLs.
+    is_error = owner[0] in ("invalid", "bad", "unknown") and owner[-1] not in ("error", "exception")
+    plain = names_a_thing(owner) and PREPOSITIONS.isdisjoint(owner) and not is_plural(owner[-1])
+    return owner if spelled and plain and not is_error else (f"`{subject.owner}`",)
 
 
 def _constructor(subject: Subject) -> str:
-    owner, parameters = owner_words(subject), subject.facts.parameters
-    spelled = "".join(owner).lower() == subject.owner.lower() and len(owner) <= 3
-    if not spelled or is_plural(owner[-1]) or not is_noun_phrase(owner) or _is_unnamed_error(owner):
-        owner = (f"`{subject.owner}`",)
-    python = subject.language == "python"
-    sentence = f"initialize {the(owner)}" if python else f"create a new {' '.join(owner)}"
+    owner, parameters = " ".join(_class_words(subject)), subject.facts.parameters
+    sentence = (
+        f"initialize the {owner}" if subject.language == "python" else f"create a new {owner}"
+    )
     named = [(*parameter_words(p), *["flag"] * is_flag(p)) for p in parameters if p.kind == "plain"]
-    plain = all(is_noun_phrase(words) and words[0] not in PREPOSITIONS for words in named)
+    plain = all(names_a_thing(words) and words[0] not in PREPOSITIONS for words in named)
     if plain and 0 < len(named) == len(set(named)) <= 3:
         names = [" ".join(words).replace("flag flag", "flag") for words in named]
         sentence += f" with the given {listed(names)}"

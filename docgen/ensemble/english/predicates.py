@@ -3,14 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from docgen.ensemble.english.lexicon import PARTICLES, PREPOSITIONS, VERBS, VERBS_OR_NOUNS
+from docgen.ensemble.english.lexicon import PREPOSITIONS, VERBS, VERBS_OR_NOUNS
 from docgen.ensemble.english.wording import (
     indefinite,
-    is_adjective,
-    is_noun_phrase,
     is_plural,
     is_quality,
     listed,
+    names_a_thing,
     spelled_out,
     the,
     third_person,
@@ -74,12 +73,10 @@ def asked(name: str, about: str, *, holds: bool) -> str:
 
 
 def _is_thing(words: Sequence[str]) -> bool:
-    if not is_noun_phrase(words) or len(words) > 3 or is_adjective(words[-1]):
-        return False
-    if words[-1] in PARTICLES or words[-1].endswith(("al", "ic", "ive", "ish", "ful", "ly", "ary")):
-        return False
-    odd = words[-1] in ("set", "next", "previous", "first", "last", "like", "debug", "root")
-    return not odd and words[0] not in VERBS and not words[0].endswith("ing")
+    plain = (
+        names_a_thing(words) and len(words) <= 3 and words[-1] not in ("set", "default", "bound")
+    )
+    return plain and words[0] not in VERBS and not words[0].endswith("ing")
 
 
 def joined(clauses: list[str], conjunction: str, null: str) -> str:

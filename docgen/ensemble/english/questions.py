@@ -3,10 +3,12 @@
 from docgen.ensemble.english.lexicon import (
     AUXILIARIES,
     NO_NOUNS,
+    PARTICLES,
     PREPOSITIONS,
     VERBS,
     VERBS_OR_NOUNS,
 )
+from docgen.ensemble.english.nouns import is_noun
 from docgen.ensemble.english.wording import (
     given,
     indefinite,
@@ -14,6 +16,7 @@ from docgen.ensemble.english.wording import (
     is_noun_phrase,
     is_plural,
     mood_of,
+    names_a_thing,
     the,
     this,
 )
@@ -21,6 +24,11 @@ from docgen.ensemble.records import Subject
 
 _STATES = ("ed", "ble", "valid", "empty", "active", "alive")
 _RELATIONS = "contains supports accepts matches equals needs requires uses allows exists".split()
+# What these say of one thing, they say in relation to another.
+_RELATIVE = frozenset(
+    """ancestor assignable child compatible descendant different equal equivalent instance parent
+    same similar subclass subset subtype superset supertype""".split()
+)
 
 
 def question(subject: Subject, words: tuple[str, ...]) -> str:
@@ -41,17 +49,21 @@ def question(subject: Subject, words: tuple[str, ...]) -> str:
             return (
                 f"{about} {first} {argument if on_instance and first != 'exists' else ''}".strip()
             )
-        return f"{about} is {first}" if is_adjective(first) and first not in VERBS_OR_NOUNS else ""
+        is_state = is_adjective(first) and first not in VERBS_OR_NOUNS
+        return f"{about} is {first}" if is_state and not (on_instance and argument) else ""
     if first in ("is", "are", "was"):
+        if argument and not _RELATIVE.isdisjoint(rest):
+            return ""
         return (
             _quality(argument or about, rest)
             if NO_NOUNS.isdisjoint(set(rest) - {"not", "only"})
             else ""
         )
     if first in ("has", "have"):
-        return f"{about} has {_possession(rest, bool(argument and on_instance))}"
+        had = _possession(rest, bool(argument and on_instance))
+        return had and f"{about} has {had}"
     if first == "should":
-        return _task(rest)
+        return task(rest)
     if first in _RELATIONS[:3] and is_noun_phrase(rest) and not is_plural(rest[-1]):
         return f"{about} {first} {the(('given', *rest)) if argument else indefinite(rest)}"
     if first in AUXILIARIES or first in _RELATIONS:
@@ -62,15 +74,27 @@ def question(subject: Subject, words: tuple[str, ...]) -> str:
 def _possession(words: tuple[str, ...], is_given: bool) -> str:
     if is_adjective(words[-1]) or words[0] in ("more", "no", "any"):
         return " ".join(words)
-    one = is_given and is_noun_phrase(words) and not is_plural(words[-1])
+    if words[-1] in ("next", "previous") and not words[1:]:
+        return f"a {words[-1]} item"
+    if not names_a_thing(words):
+        return ""
+    one = is_given and not is_plural(words[-1])
     return f"the given {' '.join(words)}" if one else indefinite(words)
 
 
-def _task(words: tuple[str, ...]) -> str:
+def task(words: tuple[str, ...]) -> str:
+    """Turn the words of `use_cache` into "to use the cache", or ""."""
     verb, rest = words[0], words[1:]
-    if verb in VERBS | VERBS_OR_NOUNS:
-        return f"to {verb} {the(rest) if is_noun_phrase(rest) else ' '.join(rest)}".strip()
-    return f"to {' '.join(words)}" if verb == "be" else ""
+    if verb == "be":
+        return f"to {' '.join(words)}"
+    if verb not in VERBS | VERBS_OR_NOUNS or (rest and rest[-1] in PREPOSITIONS):
+        return ""
+    if rest and not is_noun(rest[-1]) and not is_plural(rest[-1]) and rest[0] not in PARTICLES:
+        return ""
+    plural = bool(rest) and is_plural(rest[-1])
+    return (
+        f"to {verb} {the(rest) if is_noun_phrase(rest) and not plural else ' '.join(rest)}".strip()
+    )
 
 
 def _quality(about: str, words: tuple[str, ...]) -> str:
@@ -79,17 +103,23 @@ def _quality(about: str, words: tuple[str, ...]) -> str:
         thing, state = (words[:-2], f"not {last}") if words[-2] == "not" else (words[:-1], last)
         if not thing:
             return f"{about} is {state}" if about else ""
-        if not is_noun_phrase(thing):
-            return f"{thing[0]} is {state}" if len(thing) == 1 and last == "enabled" else ""
+        if not names_a_thing(thing):
+            is_switch = last in ("enabled", "available", "installed") and len(thing) == 1
+            return f"{thing[0]} is {state}" if is_switch else ""
         return f"{the(thing)} {'are' if is_plural(thing[-1]) else 'is'} {state}"
     if words[1:] and last in ("set", "present"):
         return f"{the(words[:-1])} is {last}"
     if len(words) > 3 or (words[1:] and not VERBS.isdisjoint(words[:-1]) and is_plural(last)):
         return ""
+    if last.endswith("ing") and words[1:] and words[0] != "not":  # isStrictParsing
+        return ""
     if is_adjective(last) or words[0] in PREPOSITIONS or last in ("only", "set"):
         return f"{about} is {' '.join(words)}"
-    if last.isupper() or last.endswith(("ish", "ive", "ic", "ful")):
-        return f"{about} is {' '.join(words)}" if last.islower() else ""
-    return (
-        f"{about} is {indefinite(words)}" if is_noun_phrase(words) and not is_plural(last) else ""
-    )
+    if last.endswith(("ish", "ive", "ic", "ful")) and not is_noun(last):
+        return f"{about} is {' '.join(words)}"
+    if about == f"the given {' '.join(words)}":
+        about = "the given value"
+    if last == "bound":
+        return f"{about} is bound" if not words[1:] else ""
+    plain = names_a_thing(words) and not is_plural(last) and words[0] not in VERBS
+    return f"{about} is {indefinite(words)}" if plain and (words[1:] or last.islower()) else ""

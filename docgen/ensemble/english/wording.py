@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from docgen.comments.words import split
 from docgen.ensemble.english.lexicon import (
     ABBREVIATIONS,
     ADJECTIVES,
+    AS_NOUNS,
     AUXILIARIES,
     DETERMINERS,
     NO_NOUNS,
@@ -21,6 +22,7 @@ from docgen.ensemble.english.mood import base_form
 from docgen.ensemble.english.mood import in_mood as in_mood
 from docgen.ensemble.english.mood import mood_of as mood_of
 from docgen.ensemble.english.mood import third_person as third_person
+from docgen.ensemble.english.nouns import IRREGULAR_PLURALS, MASS_NOUNS, is_noun, unglued
 from docgen.ensemble.records import Subject
 from docgen.source.facts import Parameter
 
@@ -29,6 +31,12 @@ _HUNGARIAN = re.compile(r"m_[A-Za-z]|[mI][A-Z][a-z]{2}")  # m_size, mSize, IList
 _PARTICIPLE = re.compile(r"[a-z]{2,}[^e]ed|[a-z]{2,}[ai]ble|[a-z]{3,}(?:less|ous|dent)")
 # Words that a name ran together: getcwd, isdir, url2path.
 _GLUED = re.compile(r"(?:get|is(?!su|ol|la)|to(?=[sdlj])|utc)[a-z]{3,}|(?!http|log)[a-z]{3,}2")
+_BEFORE_A_VERB = AUXILIARIES | {"do", "async", "try", "maybe", "safe", "and", "or", "to"}
+_SINGULAR = ("ss", "us", "is", "ias", "qos", "canvas", "chaos", "news")
+_COMPOUNDS = (
+    "command line", "file system", "time zone", "data source", "entry point", "end point",
+    "class loader", "file set", "data frame", "text area", "time stamp", "key store",
+)  # fmt: skip
 _BOOLEAN = re.compile(r"[bB]oolean|bool( \| None)?|(\w+\.)?Optional\[bool\]")
 _ONLY_VERBS = VERBS - NOUNS_TOO | {"contain", "indicate", "represent", "support"}
 
@@ -36,10 +44,14 @@ _ONLY_VERBS = VERBS - NOUNS_TOO | {"contain", "indicate", "represent", "support"
 @lru_cache(maxsize=1 << 14)
 def spelled_out(identifier: str) -> tuple[str, ...]:
     """Return the words of a name with its abbreviations expanded."""
-    words = [word for part in split(identifier) for word in ABBREVIATIONS.get(part, part).split()]
+    parts = [word for part in split(identifier) for word in unglued(part)]
+    words: list[str] = []
+    for before, part in zip(["do", *parts], parts, strict=False):
+        noun = AS_NOUNS.get(part) if before not in _BEFORE_A_VERB else None
+        words += (noun or ABBREVIATIONS.get(part, part)).split()
     if _HUNGARIAN.match(identifier):
         del words[0]
-    if split(identifier)[:1] in (("num",), ("n",)) and any(map(is_plural, words[1:])):
+    if parts[:1] in (["num"], ["n"]) and any(map(is_plural, words[1:])):
         words[:1] = ["number"] if words[1] == "of" else ["number", "of"]
     return tuple(words)
 
@@ -47,8 +59,8 @@ def spelled_out(identifier: str) -> tuple[str, ...]:
 def is_plural(word: str) -> bool:
     """Tell a plural noun, or a phrase that ends in one."""
     word = word.rpartition(" ")[2]
-    regular = len(word) > 2 and word.endswith("s") and not word.endswith(("ss", "us", "is", "ias"))
-    return regular or word in ("children", "criteria", "people")
+    regular = len(word) > 2 and word.endswith("s") and not word.endswith(_SINGULAR)
+    return regular or word in IRREGULAR_PLURALS
 
 
 def is_adjective(word: str) -> bool:
@@ -62,7 +74,7 @@ def _is_participle(word: str) -> bool:
 
 def is_quality(word: str) -> bool:
     """Tell an adjective that cannot stand for a noun: "the closed" lacks one, "the mapping" not."""
-    noun_too = word.endswith(("ing", "table", "variable", "callable", "iterable"))
+    noun_too = word.endswith("ing") or (word not in ADJECTIVES and is_noun(word))
     return not noun_too and (is_adjective(word) or word in ("raw", "low", "high", "more"))
 
 
@@ -80,10 +92,16 @@ def is_noun_phrase(words: Sequence[str]) -> bool:
         word in AUXILIARIES
         or word in NO_NOUNS
         or len(word) < 2
-        or _GLUED.fullmatch(word)
+        or (_GLUED.fullmatch(word) and not is_noun(word))
         or (base_form(word) in _ONLY_VERBS)
         for word in words
     )
+
+
+def names_a_thing(words: Sequence[str]) -> bool:
+    """Tell a noun phrase whose head is known to be a noun, and not merely free of other words."""
+    head = next((word for word, after in pairwise((*words, "of")) if after in PREPOSITIONS), "")
+    return is_noun(head) and is_noun_phrase(words)
 
 
 def a(phrase: str) -> str:
@@ -93,7 +111,7 @@ def a(phrase: str) -> str:
     vowel = (
         word[0] in "AEFHILMNORSX"
         if spelled
-        else re.match(r"(?i)[aeio]|u(?!s[ae]|ni(?!n|m)|ti|r[il])|http", word)
+        else re.match(r"(?i)[aeio]|u(?!s[ae]|ni(?!n|m)|nar|ti|r[il])|http", word)
     )
     return f"{'an' if vowel else 'a'} {phrase}"
 
@@ -153,13 +171,7 @@ def is_flag(parameter: Parameter) -> bool:
 def indefinite(words: Sequence[str]) -> str:
     """Make a noun phrase, with "a" if it is one of a kind that can be counted."""
     last, phrase = words[-1], " ".join(words)
-    uncounted = last in ("data", "text", "information", "metadata") or last in (
-        "XML",
-        "JSON",
-        "HTML",
-        "SQL",
-    )
-    return phrase if is_plural(last) or uncounted else a(phrase)
+    return phrase if is_plural(last) or last in MASS_NOUNS else a(phrase)
 
 
 def owner_words(subject: Subject) -> tuple[str, ...]:
@@ -170,12 +182,13 @@ def owner_words(subject: Subject) -> tuple[str, ...]:
 
 def this(subject: Subject) -> str:
     """Name the instance: "this parser"."""
-    last = owner_words(subject)[-1]
-    is_noun = last.isalpha() and last not in PREPOSITIONS | VERBS and not is_plural(last)
+    words = tuple(takewhile(lambda word: word not in PREPOSITIONS, owner_words(subject)))
+    last = words[-1] if words else ""
+    fits = is_noun(last) and last not in VERBS and not is_plural(last)
+    if " ".join(words[-2:]) in _COMPOUNDS:
+        last, fits = " ".join(words[-2:]), True
     return (
-        f"this {last if is_noun and not is_adjective(last) else 'object'}"
-        if subject.owner
-        else "it"
+        f"this {last if fits and last not in ADJECTIVES else 'object'}" if subject.owner else "it"
     )
 
 
@@ -183,7 +196,13 @@ def given(subject: Subject) -> str:
     """Name the first parameter: "the given path"; "" if there is none."""
     for parameter in subject.facts.parameters[:1]:
         words = parameter_words(parameter)
-        if (words[1:] and not is_noun_phrase(words)) or not PREPOSITIONS.isdisjoint(words[-1:]):
+        is_odd = len("".join(words)) > 1 and words != ("other",) and not names_a_thing(words)
+        is_odd = is_odd and not (is_plural(words[-1]) and len(words[-1]) > 6 and not words[1:])
+        if (is_odd and (words[1:] or not is_quality(words[-1]))) or not PREPOSITIONS.isdisjoint(
+            words[-1:]
+        ):
+            return f"`{parameter.name}`"
+        if parameter.type in ("int", "long") and len(parameter.name) == 1:
             return f"`{parameter.name}`"
         if not words or words == ("other",) or len("".join(words)) < 2:
             words = ("value",)
