@@ -6,7 +6,7 @@ from helpers import subject_and_memory
 from docgen.annotate.compose import compose
 from docgen.annotate.habits import Manner
 from docgen.comments.render import Layout
-from docgen.ensemble.english.clauses import divided
+from docgen.ensemble.english.dividing import divided
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from docgen.comments.model import PYTHON_STYLES, Comment
 from docgen.comments.render import Layout
-from docgen.ensemble.english.clauses import divided
+from docgen.ensemble.english.dividing import divided
 from docgen.ensemble.english.wording import in_mood, mood_of
 from docgen.settings import Settings
 from docgen.source.languages import SourceFile
