@@ -132,6 +132,16 @@ class Facts(NamedTuple):
         return any(e.expr is not ABSENT and e.expr.kind != "null" for e in self.returns)
 
 
+class Declared(NamedTuple):
+    """A field where it is declared, or where a Python constructor first sets it."""
+
+    name: str
+    start: int  # the offset of the name
+    comment: str  # as written, with its delimiters
+    is_formal: bool  # a doc comment or a trailing one, which cannot head a group of fields
+    value: Expr | None  # what it holds from there on, if the declaration settles that
+
+
 def negated(expr: Expr) -> Expr:
     """Return the condition that holds when `expr` does not."""
     if expr.kind == "not":

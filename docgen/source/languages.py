@@ -1,16 +1,18 @@
 """The one way into a file: `parse` picks the language, and the result answers for it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib import import_module
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from docgen.errors import FileProblem
-from docgen.source.facts import Facts
 from docgen.source.records import Class, Edit, Method, Outline
 from docgen.source.text import Text
-from docgen.source.variables import Variables
 from docgen.workspace.files import check_size
 from docgen.workspace.kinds import language_of
+
+if TYPE_CHECKING:
+    from docgen.source.facts import Declared, Facts
+    from docgen.source.variables import Variables
 
 
 class SourceFile(Protocol):
@@ -18,15 +20,19 @@ class SourceFile(Protocol):
 
     text: Text
     outline: Outline
+    bare_outline: Outline  # without the search for docstrings that are read at run time
 
-    def facts(self, method: Method) -> Facts:
+    def facts(self, method: Method) -> "Facts":
         """Work out what a method of this file takes, returns, raises and changes."""
 
-    def class_facts(self, definition: Class) -> Facts | None:
+    def class_facts(self, definition: Class) -> "Facts | None":
         """Return the parameters that a class has without a constructor, as a record does."""
 
+    def fields(self, definition: Class) -> "list[Declared]":
+        """Return the fields of a class, with their comments and first values."""
+
     @property
-    def variables(self) -> Variables:
+    def variables(self) -> "Variables":
         """The constants and fields."""
 
     def validate(self) -> None:
@@ -51,6 +57,12 @@ def parse(path: str, raw: bytes) -> SourceFile:
     _admit(raw)
     parsed: SourceFile = import_module(f"docgen.source.{language_of(path)}.file").File(path, raw)
     return parsed
+
+
+def load(languages: Iterable[str]) -> None:
+    """Import what `parse` will need, in a moment that would be spent waiting."""
+    for language in languages:
+        import_module(f"docgen.source.{language}.file")
 
 
 def check_syntax(path: str, raw: bytes) -> None:

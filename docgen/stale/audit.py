@@ -37,7 +37,7 @@ def may_hold_claims(raw: bytes) -> bool:
 
 def wrong_today(source: SourceFile) -> list[Finding]:
     """Return the claims in a file's comments that its own code disproves."""
-    if source.outline.generated:
+    if source.bare_outline.generated:
         return []
     subjects = Subjects(source)
     found = [

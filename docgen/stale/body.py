@@ -49,6 +49,12 @@ def shape(expr: Expr) -> Hashable:
     return expr.kind, expr.value, tuple(map(shape, expr.parts))
 
 
+def is_value(expr: Expr) -> bool:
+    """Tell whether an expression is a number, a plain string or a named constant."""
+    named = expr.kind in ("name", "attribute") and expr.value.isupper() and len(expr.value) > 2
+    return named or expr.kind == "number" or (expr.kind == "string" and not expr.parts)
+
+
 def is_logging(call: Expr) -> bool:
     """Tell whether a call only writes a message for people."""
     if call.kind != "call":
@@ -171,6 +177,11 @@ class Body:
     def sites(self) -> list[Site]:
         """Every expression in `roots`."""
         return [site for root in self.roots for site in _sites(root)]
+
+    @cached_property
+    def values(self) -> list[Site]:
+        """The sites of the values that a comment could state."""
+        return [site for site in self.sites if is_value(site.expr)]
 
     @cached_property
     def uses(self) -> dict[str, set[Hashable]]:

@@ -63,7 +63,7 @@ def _parsed(edit: FileEdit) -> _Sides:
     if isinstance(edit.raw, FileProblem):
         raise edit.raw
     new = parse(edit.path, edit.raw) if edit.path else None
-    if new and new.outline.generated:
+    if new and new.bare_outline.generated:
         return _Sides(None, None)
     if new:
         new.validate()

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from docgen.comments.claims import Broken
-from docgen.comments.read import content_lines
+from docgen.patterns import late
 from docgen.source.languages import SourceFile
 from docgen.source.markers import SKIPPED
 from docgen.source.records import Class, Doc, Method
@@ -33,7 +33,7 @@ RULES = {
     "deprecation": "The comment calls a method deprecated, and it is no longer marked so.",
 }
 
-_MARKER = re.compile(r"docgen:[ \t]*ignore(?![\w-])(?:\[([^\]\n]*)\])?")
+_MARKER = late(r"docgen:[ \t]*ignore(?![\w-])(?:\[([^\]\n]*)\])?")
 _COMMENT_LINE = (b"#", b"//", b"<!--")
 
 
@@ -61,8 +61,11 @@ def findings(
     source: SourceFile, definition: Method | Class | None, claims: Iterable[Broken]
 ) -> Iterator[Finding]:
     """Place the broken claims of a definition's comment; None stands for the module."""
-    doc = definition.doc if definition else source.outline.doc
+    from docgen.comments.read import content_lines
+
+    doc = definition.doc if definition else source.bare_outline.doc
     name = definition.name if definition else "<module>"
+    path = source.bare_outline.path
     seen: set[tuple[str, str]] = set()
     lines: list[str] = []
     for claim in claims:
@@ -72,7 +75,7 @@ def findings(
         seen.add((claim.rule, claim.subject))
         if not _is_silenced(source, definition, doc, claim):
             line = doc.line + _line_within(lines, claim)
-            yield Finding(source.outline.path, line, name, claim.rule, claim.message, claim, doc)
+            yield Finding(path, line, name, claim.rule, claim.message, claim, doc)
 
 
 def word_pattern(word: str) -> re.Pattern[str]:

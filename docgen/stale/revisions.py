@@ -1,10 +1,12 @@
 """The two sides of an edit: commits, the index or the work tree."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from docgen.errors import FileProblem
+from docgen.source.languages import load
 from docgen.workspace import files, git
 from docgen.workspace.kinds import language_of
 
@@ -28,7 +30,7 @@ class Revision(NamedTuple):
 
     def holding(self, words: Iterable[str]) -> list[str]:
         """Return the source files in which any of the words stands."""
-        return list(filter(language_of, git.holding(self.root, words, self.name)))
+        return git.holding(self.root, words, self.name)
 
     def read(self, paths: Sequence[str]) -> list[bytes | FileProblem]:
         """Return the bytes of each file, or why they cannot be had."""
@@ -51,7 +53,8 @@ class Revision(NamedTuple):
         names = [found.old_blob for found in changed if found.old_path]
         if self.name != WORK_TREE:
             names += [found.blob for found in changed if found.path]
-        blobs = dict(zip(names, git.blobs(self.root, names), strict=True))
+        loading = partial(load, {language_of(found.path or found.old_path) for found in changed})
+        blobs = dict(zip(names, git.blobs(self.root, names, loading), strict=True))
         return [self._edit(found, blobs) for found in changed]
 
     def _edit(self, found: git.Difference, blobs: dict[str, bytes | FileProblem]) -> FileEdit:

@@ -10,6 +10,7 @@ from typing import TypeVar
 from docgen.comments.model import Comment
 from docgen.comments.read import as_property, read
 from docgen.errors import FileProblem
+from docgen.patterns import late
 from docgen.source.facts import Facts
 from docgen.source.languages import SourceFile
 from docgen.source.records import Class, Method
@@ -18,11 +19,11 @@ Definition = Method | Class
 _T = TypeVar("_T")
 
 _REMARK = {
-    "python": re.compile(r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|#.*"""),
-    "java": re.compile(r"""("(?:\\.|[^"\\\n])*"|'\\?.')|//.*|/\*(?s:.*?)\*/"""),
+    "python": late(r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|#.*"""),
+    "java": late(r"""("(?:\\.|[^"\\\n])*"|'\\?.')|//.*|/\*(?s:.*?)\*/"""),
 }
 _SET_ON_SELF = re.compile(rb"\bself\.(\w+)(?= *(?:[:,][^=\n()]{0,99})?=(?!=))")
-_IMPORT = re.compile(r"(?m)^[ \t]*(?:from \S+ )?import (\([^()]*\)|.*)")
+_IMPORT = late(r"(?m)^[ \t]*(?:from \S+ )?import (\([^()]*\)|.*)")
 
 
 class Subjects:
@@ -31,8 +32,8 @@ class Subjects:
     def __init__(self, source: SourceFile) -> None:
         """Wrap a parsed file."""
         self.source = source
-        self.outline = source.outline
-        self.language = source.outline.language
+        self.outline = source.bare_outline
+        self.language = self.outline.language
         self._facts: dict[int, Facts | None] = {}
 
     @cached_property

@@ -23,7 +23,8 @@ def read(path: Path) -> bytes:
         if not stat.S_ISREG(status.st_mode):
             raise FileProblem("not a regular file")
         check_size(status.st_size)
-        return path.read_bytes()
+        with open(path, "rb", buffering=0) as file:
+            return file.readall()
     except OSError as error:
         raise FileProblem(f"cannot read it: {explained(error)}") from error
 

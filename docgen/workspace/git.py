@@ -9,9 +9,13 @@ from typing import NamedTuple
 
 from docgen.errors import DocgenError, FileProblem
 from docgen.workspace.files import check_size
+from docgen.workspace.kinds import LANGUAGES
 
 # A clone can hold a folder that looks like a bare repository, whose settings name programs to run.
 _DISTRUST = "-c", "core.fsmonitor=false", "-c", "safe.bareRepository=explicit"
+_SOURCES = tuple(f":(glob,icase)**/*{suffix}" for suffix in LANGUAGES)
+_ONLY_CONVERTED = ":(exclude,attr:!filter !working-tree-encoding)"
+_MOST_NAMED = 100  # paths on one command line
 
 Chore = Callable[[], object] | None  # what to do while git works
 
@@ -36,7 +40,7 @@ def _started(
     folder: Path, arguments: Sequence[str], stderr: int
 ) -> Iterator[subprocess.Popen[bytes]]:
     """Start git, and end it if it still runs when the block is left."""
-    command = ["git", "--literal-pathspecs", *_DISTRUST, *arguments]
+    command = ["git", "--no-literal-pathspecs", *_DISTRUST, *arguments]
     if os.name == "nt":  # or Windows would run a git.exe in the working folder first
         os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
     if "GIT_DIR" in os.environ and "GIT_WORK_TREE" not in os.environ and os.path.exists(".git"):
@@ -140,12 +144,30 @@ def differences(root: Path, *what: str, meanwhile: Chore = None) -> list[Differe
     return found
 
 
-def holding(root: Path, words: Iterable[str], *where: str) -> list[str]:
-    """Return the files that hold any of the words. `where` is a commit, or options of git grep."""
-    options = "-l", "-z", "-w", "-F", "-I", "--no-color", "--no-recurse-submodules", "-f", "-"
-    found = _fields(run(root, "grep", *options, *where, "--", stdin="\n".join(words).encode()))
-    prefix = "".join(f"{name}:" for name in where if not name.startswith("-"))
-    return [path.removeprefix(prefix) for path in found]
+def holding(root: Path, words: Iterable[str], where: str) -> list[str]:
+    """Return the source files that hold any word, in a commit, `--cached` or `--untracked`."""
+    sought = "\n".join(words).encode()
+
+    def grep(place: str, paths: Iterable[str] = _SOURCES) -> set[str]:
+        options = "-l", "-z", "-w", "-F", "-I", "--no-color", "--no-recurse-submodules", "-f", "-"
+        found = _fields(run(root, "grep", *options, place, "--", *paths, stdin=sought))
+        return {path.removeprefix(f"{place}:") for path in found}
+
+    if where != "--cached" or len(unlike := _unlike_index(root)) > _MOST_NAMED:
+        return sorted(grep(where))
+    # A file is searched five times as fast as a blob, which must be unpacked.
+    staged = grep(where, (f":(literal){path}" for path in unlike)) if unlike else set()
+    return sorted(grep("--no-cached") - unlike | staged)
+
+
+def _unlike_index(root: Path) -> set[str]:
+    """Return the source files that may not be on disk as they are staged.
+
+    They are edited, deleted, outside a sparse checkout, or converted when they are checked out.
+    """
+    tagged = _fields(run(root, "ls-files", "-z", "-t", "--cached", "--modified", "--", *_SOURCES))
+    converted = _fields(run(root, "ls-files", "-z", "--", *_SOURCES, _ONLY_CONVERTED))
+    return {*converted, *(row[2:] for row in tagged if row[0] != "H")}
 
 
 def git_path(root: Path, name: str) -> Path:
@@ -165,11 +187,13 @@ def untracked(root: Path) -> list[str]:
     return _fields(run(root, "ls-files", "-z", "--others", "--exclude-standard"))
 
 
-def blobs(root: Path, names: Sequence[str]) -> list[bytes | FileProblem]:
+def blobs(root: Path, names: Sequence[str], meanwhile: Chore = None) -> list[bytes | FileProblem]:
     """Read objects such as `HEAD:a.py`, or say why not. One over the size limit is never read."""
     found: list[bytes | FileProblem] = []
     while len(found) < len(names):
         with _started(root, ("cat-file", "--batch"), subprocess.DEVNULL) as process:
+            if meanwhile and not found:
+                meanwhile()
             try:
                 for name in names[len(found) :]:
                     found.append(_blob(root, process, name))

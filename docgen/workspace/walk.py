@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import accumulate, takewhile
+from itertools import accumulate, filterfalse, takewhile
 from pathlib import Path
 
 from docgen import settings
@@ -93,7 +93,8 @@ class Workspace:
         else:  # a loose file may lie in a home folder: look no further than its neighbours
             beside = (file for p in self.named if p.is_file() for file in p.parent.iterdir())
             around = [self.relative(file) for file in beside if language_of(file.name)]
-        return sorted({*self.selected, *(p for p in around if not self.excludes(p))})
+        others = set(around).difference(self.selected)
+        return sorted([*self.selected, *filterfalse(self.excludes, others)])
 
     def changed_since(self, ref: str) -> dict[str, bytes | None]:
         """Map the selected files that changed since `ref` to their old bytes; None if new."""

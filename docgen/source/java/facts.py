@@ -55,6 +55,11 @@ def variables(root: Node, text: Text) -> Variables:
     return Variables(declared, _Java(text, set()).expr)
 
 
+def value_of(node: Node, text: Text) -> Expr:
+    """Lower an expression by itself, such as a field's first value."""
+    return _Java(text, set()).expr(node)
+
+
 def class_facts(node: Node, text: Text) -> Facts | None:
     """Return the type parameters of a type, and the components of a record."""
     parameters, generic = signature.parameters(node, text), signature.type_parameters(node, text)

@@ -5,22 +5,23 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from docgen.errors import FileProblem
-from docgen.source.facts import Facts
+from docgen.patterns import late
+from docgen.source.facts import Declared, Facts
 from docgen.source.java import facts, outline, parsing
 from docgen.source.records import Class, Edit, Method
 from docgen.source.text import Text
 from docgen.source.trees import node_at
 from docgen.source.variables import Variables
 
-_LITERAL_OR_COMMENT = re.compile(
+_LITERAL_OR_COMMENT = late(
     rb'''("""(?:\\.|[^\\])*?""" | "(?:\\.|[^\\"\n])*+" | '(?:\\.|[^\\'\n])*+'
     | [^\s"'/]++ | /(?![/*]))
     | //[^\r\n]* | /\*.*?\*/ | (\S)''',
     re.VERBOSE | re.DOTALL,
 )
 # javac reads Unicode escapes first, even in comments: these would end one, or are malformed.
-_UNSAFE_ESCAPE = re.compile(rb"(?<!\\)(?:\\\\)*\\u++(?:002[aAfF]|(?![0-9a-fA-F]{4}))")
-_VISIBLE = re.compile(rb"\S")
+_UNSAFE_ESCAPE = late(rb"(?<!\\)(?:\\\\)*\\u++(?:002[aAfF]|(?![0-9a-fA-F]{4}))")
+_VISIBLE = late(rb"\S")
 
 
 class File:
@@ -30,7 +31,7 @@ class File:
         """Parse `raw`, the bytes of the file at `path`."""
         self.text = parsing.decode(raw)
         self.root = parsing.parse(self.text)
-        self.outline = outline.outline(path, self.text, self.root)
+        self.outline = self.bare_outline = outline.outline(path, self.text, self.root)
 
     def facts(self, method: Method) -> Facts:
         """Work out what a method of this file takes, returns, raises and changes."""
@@ -43,6 +44,14 @@ class File:
         """Return the type parameters of a type, and the components of a record."""
         node = node_at(self.root, definition.start, definition.end, outline.TYPES)
         return facts.class_facts(node, self.text)
+
+    def fields(self, definition: Class) -> list[Declared]:
+        """Return the fields of a class, with their comments and first values."""
+        from docgen.source.java.fields import declared
+
+        return list(
+            declared(node_at(self.root, definition.start, definition.end, outline.TYPES), self.text)
+        )
 
     @cached_property
     def variables(self) -> Variables:

@@ -17,6 +17,7 @@ _CALL_HINTS = [re.compile(hint) for hint in (rb"\)\(", *frameworks.REGISTRAR_HIN
 _FORMATTED = late(rb"\s*(%|\.format)")
 _DOTTED = late(r"[\w.]+")
 _COLLECTIONS = ("list", "tuple", "set", "expression_list")
+_HOLDERS = frozenset({*_COLLECTIONS, "pair", "assignment", "call"})
 _STORING = frozenset(
     "append add insert register setdefault set_defaults update dict partial setattr".split()
 )
@@ -48,12 +49,14 @@ def uses(text: Text, root: Node, imports: Imports) -> Iterator[Use]:
 def values(root: Node, text: Text, keepers: Container[str] = ()) -> Iterator[str]:
     """Yield the dotted names that are stored, or passed to a collection or one of `keepers`."""
     for node in descend(root):
-        items = node.named_children if node.type in _COLLECTIONS else []
-        if node.type == "pair":
+        if (kind := node.type) not in _HOLDERS:
+            continue
+        items = node.named_children if kind in _COLLECTIONS else []
+        if kind == "pair":
             items = node.children_by_field_name("value")
-        elif node.type == "assignment" and node.children[0].type in ("subscript", "attribute"):
+        elif kind == "assignment" and node.children[0].type in ("subscript", "attribute"):
             items = node.children_by_field_name("right")
-        elif node.type == "call":
+        elif kind == "call":
             function = node.children[0]
             last = function.children[-1] if function.type == "attribute" else function
             callee = text_of(last, text) if last.type == "identifier" else ""

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
+from docgen.patterns import late
 from docgen.source.facts import ABSENT, Expr, Facts, Parameter, Statement
 from docgen.source.flow import facts_of
 from docgen.source.lowering import Lowering, Shape, junction, number, unary
@@ -16,7 +17,7 @@ from docgen.source.variables import Variables
 _IDENTITY = {"is": "==", "is not": "!=", "<>": "!="}
 _SPLATS = {"list_splat_pattern": "variadic", "dictionary_splat_pattern": "keywords"}
 _SAME_SCOPE = re.compile(r"block|(if|try|with)_statement|\w+_clause|decorated_definition")
-_RECORD = re.compile(r"@(\w+\.)?(dataclass|define|frozen)\b(?!.*init=False)|\bNamedTuple\)")
+_RECORD = late(r"@(\w+\.)?(dataclass|define|frozen)\b(?!.*init=False)|\bNamedTuple\)")
 _ANY_EXCEPTION = Expr("name", "BaseException", "BaseException")
 
 
@@ -52,6 +53,11 @@ def variables(root: Node, text: Text) -> Variables:
             elif _SAME_SCOPE.fullmatch(child.type):
                 pending.append((child, scope))
     return Variables(declared, _Python(text).expr)
+
+
+def value_of(node: Node, text: Text) -> Expr:
+    """Lower an expression by itself, such as a field's first value."""
+    return _Python(text).expr(node)
 
 
 def class_facts(node: Node, start: int, text: Text) -> Facts | None:

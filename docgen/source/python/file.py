@@ -1,22 +1,26 @@
 """A parsed Python file."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
 from docgen.errors import FileProblem
-from docgen.source.facts import Facts
-from docgen.source.python import facts, outline, parsing
-from docgen.source.records import Class, Edit, Method
+from docgen.patterns import late
+from docgen.source.python import outline, parsing
+from docgen.source.python.imports import Imports
+from docgen.source.records import Class, Edit, Method, Outline
 from docgen.source.trees import field, node_at
-from docgen.source.variables import Variables
 
-_TYPE_COMMENT = re.compile(rb"[ \t]*#[ \t]*type:(?![ \t]*ignore)")
-_PRAGMA = re.compile(rb"#[ \t]*(?:noqa|type:|pragma|pylint:|pyright:|ty:)[^\r\n]*")
-_DEFINITION = re.compile(rb"@|(?:async\s+)?def\s|class\s")
-_BEFORE_ONE_LINE_BODY = re.compile(rb"(?:[ \t\f]|\\\r?\n)*")
+if TYPE_CHECKING:  # `coverage` needs no facts
+    from docgen.source.facts import Declared, Facts
+    from docgen.source.variables import Variables
+
+_TYPE_COMMENT = late(rb"[ \t]*#[ \t]*type:(?![ \t]*ignore)")
+_PRAGMA = late(rb"#[ \t]*(?:noqa|type:|pragma|pylint:|pyright:|ty:)[^\r\n]*")
+_DEFINITION = late(rb"@|(?:async\s+)?def\s|class\s")
+_BEFORE_ONE_LINE_BODY = late(rb"(?:[ \t\f]|\\\r?\n)*")
 
 
 class File:
@@ -26,26 +30,46 @@ class File:
         """Parse `raw`, the bytes of the file at `path`."""
         self.text = parsing.decode(raw)
         self.root = parsing.parse(self.text)
-        self.outline = outline.outline(path, self.text, self.root)
+        self._imports = Imports(path, self.text, self.root)
+        self.bare_outline = outline.outline(path, self.text, self.root, self._imports)
 
-    def facts(self, method: Method) -> Facts:
+    @cached_property
+    def outline(self) -> Outline:
+        """The definitions, with those exempted whose docstring the file reads as it runs."""
+        from docgen.source.python import runtime_docs
+
+        return runtime_docs.mark(self.bare_outline, self.text, self.root, self._imports)
+
+    def facts(self, method: Method) -> "Facts":
         """Work out what a method of this file takes, returns, raises and changes."""
-        found = facts.facts(method, self._node(method), self.text)
+        from docgen.source.python.facts import facts
+
+        found = facts(method, self._node(method), self.text)
         code = self.text.slice(method.start, method.end)
         return found._replace(constants=self.variables.used_by(code, method.name))
 
-    def class_facts(self, definition: Class) -> Facts | None:
+    def class_facts(self, definition: Class) -> "Facts | None":
         """Return the signature that a data class gets from its fields."""
-        found = facts.class_facts(self._node(definition), definition.start, self.text)
+        from docgen.source.python.facts import class_facts
+
+        found = class_facts(self._node(definition), definition.start, self.text)
         if found is None:
             return None
         defaults = " ".join(p.default.text for p in found.parameters if p.default)
         return found._replace(constants=self.variables.used_by(defaults, definition.name))
 
+    def fields(self, definition: Class) -> "list[Declared]":
+        """Return the fields of a class, with their comments and first values."""
+        from docgen.source.python.fields import declared
+
+        return list(declared(self._node(definition), self.text))
+
     @cached_property
-    def variables(self) -> Variables:
+    def variables(self) -> "Variables":
         """The constants and fields."""
-        return facts.variables(self.root, self.text)
+        from docgen.source.python.facts import variables
+
+        return variables(self.root, self.text)
 
     def validate(self) -> None:
         """Raise FileProblem if this is not Python; tree-sitter lets some errors pass."""

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from docgen.source.markers import SKIPPED, SkipMarkers, is_generated
-from docgen.source.python import runtime_docs
 from docgen.source.python.imports import Imports, module_name
 from docgen.source.records import NESTED, Class, Doc, Method, Outline
 from docgen.source.text import Text
@@ -37,9 +36,9 @@ class _Scope(NamedTuple):
     exempt: str = ""
 
 
-def outline(path: str, text: Text, root: Node) -> Outline:
+def outline(path: str, text: Text, root: Node, imports: Imports) -> Outline:
     """List a file's definitions in source order."""
-    reader = _Reader(text, Imports(path, text, root), SkipMarkers(text, root))
+    reader = _Reader(text, imports, SkipMarkers(text, root))
     data, node_at = text.data, root.named_descendant_for_byte_range
     first = len(data)
     for start, name in sorted((m.start(), m[1]) for k in _KEYWORDS for m in k.finditer(data)):
@@ -49,7 +48,7 @@ def outline(path: str, text: Text, root: Node) -> Outline:
         if node.start_byte == start or _ASYNC.fullmatch(data, node.start_byte, start):
             first = min(first, start)
             reader.define(node, name.decode())
-    found = Outline(
+    return Outline(
         path,
         "python",
         module_name(path),
@@ -57,14 +56,13 @@ def outline(path: str, text: Text, root: Node) -> Outline:
         tuple(reader.classes),
         tuple(reader.methods),
         is_generated(data, first),
-        imports=tuple(reader.imports.names.items()),
+        imports=tuple(imports.names.items()),
         exempt=SKIPPED
         if reader.markers.whole_file
         else ""
         if first_statement(root)
         else "empty module",
     )
-    return runtime_docs.mark(found, text, root, reader.imports)
 
 
 def first_statement(block: Node) -> Node | None:
@@ -83,9 +81,9 @@ def docstring(block: Node, text: Text) -> Doc | None:
     if not statement or statement.type != "expression_statement" or statement.child_count != 1:
         return None
     value = statement.children[0]
-    while value.type == "parenthesized_expression":
+    while (kind := value.type) == "parenthesized_expression":
         value = operands(value)[0]
-    for part in operands(value) if value.type == "concatenated_string" else (value,):
+    for part in operands(value) if kind == "concatenated_string" else (value,):
         if part.type != "string" or not _PLAIN_STRING.match(text.data, part.start_byte):
             return None
     return text.doc(value.start_byte, value.end_byte)

@@ -12,7 +12,7 @@ from docgen.comments.words import stems
 from docgen.patterns import late
 from docgen.source.facts import ABSENT, Expr
 from docgen.source.variables import amount
-from docgen.stale.body import Body, Site, shape
+from docgen.stale.body import Site, is_value, shape
 from docgen.stale.change import Change
 
 _EVERYWHERE = ("0", "1", "-1", "2")  # in code and in prose, so a match proves little
@@ -26,9 +26,9 @@ def check(change: Change) -> Iterator[Broken]:
     if not change.kept:
         return
     remaining: dict[str, list[Site]] = defaultdict(list)
-    for site in _values(change.new):
+    for site in change.new.values:
         remaining[site.expr.value].append(site)
-    is_sole = len(_values(change.old)) == 1
+    is_sole = len(change.old.values) == 1
     for old, new in _replaced(change):
         if len(remaining[old.expr.value]) > _MOST_OTHERS:
             continue
@@ -44,23 +44,14 @@ def check(change: Change) -> Iterator[Broken]:
                 )
 
 
-def _is_value(expr: Expr) -> bool:
-    named = expr.kind in ("name", "attribute") and expr.value.isupper() and len(expr.value) > 2
-    return named or expr.kind == "number" or (expr.kind == "string" and not expr.parts)
-
-
-def _values(body: Body) -> list[Site]:
-    return [site for site in body.sites if _is_value(site.expr)]
-
-
 def _setting(site: Site) -> Hashable:
     """Return a site's context, and what stands beside it."""
-    return site.context, tuple(shape(p) for p in site.parent.parts[:8] if not _is_value(p))
+    return site.context, tuple(shape(p) for p in site.parent.parts[:8] if not is_value(p))
 
 
 def _replaced(change: Change) -> Iterator[tuple[Site, Site]]:
     """Pair each value that went with the one that came in its place."""
-    olds, news = _values(change.old), _values(change.new)
+    olds, news = change.old.values, change.new.values
     keys: tuple[Callable[[Site], Hashable], ...] = (
         lambda site: (_setting(site), site.expr.value),
         lambda site: (site.context, site.expr.value),

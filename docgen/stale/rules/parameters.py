@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from docgen.comments.claims import Broken
 from docgen.comments.claims.broken import quoted
-from docgen.comments.claims.mentions import mentions
 from docgen.comments.claims.parameters import is_open
 from docgen.source.records import Method
 from docgen.stale.change import Change
@@ -85,8 +84,10 @@ def _type_parameters(change: Change) -> Iterator[Broken]:
 
 def _references(change: Change, gone: list[str]) -> Iterator[Broken]:
     """Yield the places where the text names a parameter as code."""
-    if not gone:
+    if not change.has_words(*map(str.lower, gone)):
         return
+    from docgen.comments.claims.mentions import mentions
+
     file = change.pair.new.file
     kept = {mention.name for mention in mentions(change.old_comment, change.language)}
     found, listed = defaultdict(list), _listed(change)
