@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from docgen.errors import DocgenError
+from docgen.errors import DocgenError, did_you_mean
 
 
 def read_options(
@@ -16,7 +16,10 @@ def read_options(
     found = dict(defaults)
     for key, text in options.items():
         if key not in defaults:
-            raise DocgenError(f"unknown key {key!r}; the keys are {', '.join(sorted(defaults))}")
+            near = did_you_mean(key, defaults)
+            raise DocgenError(
+                f"unknown key {key!r}; the keys are {', '.join(sorted(defaults))}.{near}"
+            )
         found[key] = _value(key, text, type(defaults[key]), least.get(key, 1))
     return found
 

@@ -85,7 +85,9 @@ class Network:
             if module in deltas:
                 up, down = (torch.tensor(part, device=self.device) for part in deltas[module])
                 if (len(up), down.shape[1]) != weight.shape:
-                    raise DocgenError("the preset's adapter was trained for another model")
+                    raise DocgenError(
+                        "the preset's adapter was trained for another model; name that one"
+                    )
                 weight = torch.addmm(weight.float(), up, down)
             return weight.to(self.dtype)
 
