@@ -79,7 +79,7 @@ class File:
         after = Text(raw, self.text.encoding)
         unsafe = any(_UNSAFE_ESCAPE.search(edit.text.encode()) for edit in edits)
         if unsafe or _tokens(after) != _tokens(self.text):
-            raise FileProblem("the edit would have changed its code")
+            raise FileProblem("the edit would have changed its code; please report this")
         return raw
 
 

@@ -110,7 +110,7 @@ class File:
 
         raw = self.text.edited(edits)
         if not same_code(self.text, parsing.decode(raw)):
-            raise FileProblem("the edit would have changed its code")
+            raise FileProblem("the edit would have changed its code; please report this")
         return raw
 
     def _node(self, definition: Method | Class) -> Node:
