@@ -96,6 +96,14 @@ def test_a_run_that_diverged_can_be_run_again_more_gently(tmp_path, monkeypatch)
     assert module(torch.ones(1)).isfinite()
 
 
+def test_running_out_of_memory_names_the_cure(tmp_path):
+    def loss(batch):
+        raise torch.OutOfMemoryError
+
+    with pytest.raises(DocgenError, match=r"cpu ran out of memory.*--batch"):
+        fit(network(), EXAMPLES, loss, SCHEDULE, tmp_path / "state", silent)
+
+
 def test_bf16_is_asked_of_the_card_in_use(monkeypatch):
     monkeypatch.setattr(torch.cuda, "get_device_capability", lambda card: (7 + card.index, 5))
     assert [networks.has_fast_bf16(torch.device("cuda", n)) for n in (0, 1)] == [False, True]

@@ -42,6 +42,12 @@ def has_fast_bf16(device: torch.device) -> bool:
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
+def is_out_of_memory(error: RuntimeError) -> bool:
+    """Tell it from other errors. Only CUDA's allocator has a class for it; the rest use words."""
+    signs = "out of memory", "can't allocate memory", "ALLOC_FAILED", "Invalid buffer size"
+    return isinstance(error, torch.OutOfMemoryError) or any(sign in str(error) for sign in signs)
+
+
 def trained(name: str) -> Path:
     """Return where `docgen model train` puts a system by default, and shipped presets look."""
     return cache_dir() / "trained" / name

@@ -4,6 +4,7 @@ import math
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import count, islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 import torch
 
 from docgen.ensemble.loading import Progress
-from docgen.ensemble.networks import choose_device, has_fast_bf16
+from docgen.ensemble.networks import choose_device, has_fast_bf16, is_out_of_memory
 from docgen.errors import DocgenError
 from docgen.training.loop_state import State
 
@@ -77,7 +78,7 @@ def fit(
     state = State(module.to(device).train(), state_file, plan.identity)
     mixed = has_fast_bf16(device)
     started, saved = time.monotonic() - state.seconds, state.seconds
-    try:
+    with _breaking_off(state, device):
         for batch in islice(plan.batches(), state.step, None):
             with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
                 loss = loss_of_batch([examples[index] for index in batch])
@@ -95,12 +96,23 @@ def fit(
                 saved = state.seconds
                 state.save()
             progress(label, int(1000 * share), 1000)
-    except KeyboardInterrupt:
-        state.save()
-        raise
     state.finish()
     module.eval()
     return Fitted(state.examples, time.monotonic() - started)
+
+
+@contextmanager
+def _breaking_off(state: State, device: torch.device) -> Iterator[None]:
+    """Keep a run that is interrupted, and name the cure for one that does not fit."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        state.save()
+        raise
+    except RuntimeError as error:
+        if not is_out_of_memory(error):
+            raise
+        raise DocgenError(f"{device} ran out of memory: run again with a lower --batch") from error
 
 
 class _Plan:

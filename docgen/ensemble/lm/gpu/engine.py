@@ -14,6 +14,7 @@ from docgen.ensemble.lm.gpu.batch import Batch, Steering
 from docgen.ensemble.lm.gpu.layout import Extent
 from docgen.ensemble.lm.gpu.network import Network
 from docgen.ensemble.lm.tasks import LONGEST_SENTENCE, Continuation, Task, Tokens, noise
+from docgen.ensemble.networks import is_out_of_memory
 from docgen.errors import DocgenError
 
 # cuDNN's attention is left out: it builds a plan for every new length.
@@ -33,7 +34,7 @@ class TorchEngine:
         try:
             self.network = network = Network(checkpoint, adapter, device)
         except RuntimeError as error:
-            if not _is_out_of_memory(error):
+            if not is_out_of_memory(error):
                 raise
             raise _too_small(device) from error
         self._ends = torch.zeros(len(network.output), dtype=torch.bool)
@@ -78,7 +79,7 @@ class TorchEngine:
                 batch = Batch(self.network, self._steering(tasks), cache, most)
                 return batch.run(tasks, sizes, self.tokens_a_pass)
         except RuntimeError as error:
-            if not _is_out_of_memory(error):
+            if not is_out_of_memory(error):
                 raise
             return None
 
@@ -115,12 +116,6 @@ class TorchEngine:
                 self._noise[seed] = torch.tensor(noise(seed, len(self._ends)), device=device)
         table = torch.stack([self._noise[seed] for seed in seeds], dim=1)
         return Steering(self._ends, self._marks, torch.tensor(seeds).to(device), table, self.steps)
-
-
-def _is_out_of_memory(error: RuntimeError) -> bool:
-    """Only CUDA's allocator has a class for it; MPS, cuBLAS and the CPU tell it in words."""
-    signs = "out of memory", "can't allocate memory", "ALLOC_FAILED", "Invalid buffer size"
-    return isinstance(error, torch.OutOfMemoryError) or any(sign in str(error) for sign in signs)
 
 
 def _too_small(device: torch.device) -> DocgenError:
