@@ -148,3 +148,16 @@ def test_any_text_is_read_and_its_tags_point_at_its_lines(texts):
             assert all(mention.name for mention in mentions(comment, language))
             claims = broken_claims(comment, SOURCE.facts(SOURCE.outline.methods[0]), language)
             assert all("\n" not in claim.message for claim in claims)
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [
+        '"""Do.\n\n```python\nArgs:\n    z: no\n```\n\nArgs:\n    a: yes\n"""',
+        '"""Do.\n\n```\n\nArgs:\n    a: yes, since the fence is never closed\n"""',
+        '"""Do.\n\n.. code-block:: python\n\n    :param z: no\n\n:param a: yes\n"""',
+        "/** Does.\n * {@snippet :\n * @param z no\n * }\n * @param a yes\n */",
+    ],
+)
+def test_nothing_in_a_code_sample_is_a_tag(raw):
+    assert [tag.name for tag in read(raw).tags] == ["a"]

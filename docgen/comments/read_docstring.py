@@ -63,9 +63,9 @@ def split(lines: list[str]) -> tuple[str, list[Tag], list[str]]:
         elif result := _ONE_LINE_RESULT.match(line):
             end = _block_end(lines, number)
             found = _google_tags(result[1].lower(), lines, range(number, end), result.end())
-        elif title.endswith("::") and not title.startswith("..") and lines[end : end + 1] == [""]:
-            end = _block_end(lines, number)
-            prose += lines[number:end]  # a code sample, in which nothing is a tag
+        elif sample_end := _sample_end(lines, number):
+            end = sample_end
+            prose += lines[number:end]
         elif title.startswith(">>>"):
             end = next((n for n in range(end, len(lines)) if not lines[n]), len(lines))
         else:
@@ -89,6 +89,16 @@ def _block_end(lines: list[str], start: int) -> int:
     depth = _depth(lines[start])
     below = range(start + 1, len(lines))
     return next((n for n in below if lines[n] and _depth(lines[n]) <= depth), len(lines))
+
+
+def _sample_end(lines: list[str], start: int) -> int:
+    """Return where a code sample ends, in which nothing is a tag; 0 if none starts here."""
+    line, below = lines[start].strip(), range(start + 1, len(lines))
+    if line.startswith("```") and line.count("`") == 3:
+        return next((n + 1 for n in below if "```" in lines[n]), 0)
+    is_literal = line.endswith("::") and line[:2] != ".." and lines[start + 1 : start + 2] == [""]
+    is_directive = line.startswith((".. code::", ".. code-block::", ".. sourcecode::"))
+    return _block_end(lines, start) if is_literal or is_directive else 0
 
 
 def _opens_section(lines: list[str], number: int, depth: int) -> bool:

@@ -21,7 +21,8 @@ def split(lines: list[str]) -> tuple[str, list[Tag], list[str]]:
     for number, line in enumerate(lines):
         if not open_braces and _BLOCK_TAG.match(line):
             starts.append(number)
-        if open_braces or "{@code" in line:  # an annotation in a code sample is not a tag
+        # An annotation in a code sample is not a tag.
+        if open_braces or "{@code" in line or "{@snippet" in line:
             open_braces = max(open_braces + line.count("{") - line.count("}"), 0)
     ends = [*starts, len(lines)]
     prose = "\n".join(lines[: ends[0]])
