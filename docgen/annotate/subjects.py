@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from docgen.annotate.fields import Fields
+from docgen.annotate.relatives import Relatives
 from docgen.annotate.targets import Module, Target
 from docgen.comments.markup import neutral
 from docgen.comments.model import Comment
 from docgen.comments.read import read
 from docgen.comments.words import stems
 from docgen.ensemble.english.containers import is_stock
-from docgen.ensemble.memory import Memory
+from docgen.ensemble.memory import Memory, shape_of
 from docgen.ensemble.records import Example, Subject
 from docgen.source.facts import Facts
 from docgen.source.languages import SourceFile, code_of
@@ -23,7 +25,7 @@ def documented(source: SourceFile) -> Iterator[tuple[Method, Comment]]:
 
 def example_of(source: SourceFile, method: Method, comment: Comment) -> Example:
     """Reduce a documented method to what the memory keeps of it."""
-    language = source.outline.language
+    language, code = source.outline.language, code_of(source, method)
     return Example(
         language,
         source.outline.path,
@@ -31,7 +33,8 @@ def example_of(source: SourceFile, method: Method, comment: Comment) -> Example:
         method.line,
         neutral(comment.summary, language),
         tuple((tag.name, neutral(tag.text, language)) for tag in comment.tagged("param")),
-        " ".join(stems(code_of(source, method))),
+        " ".join(stems(code)),
+        shape_of(method.simple_name, code),
     )
 
 
@@ -47,13 +50,18 @@ def subjects_of(source: SourceFile, targets: Sequence[Target], memory: Memory) -
     # A class's summary that docgen wrote tells nothing, and must not sway a second run.
     summaries = {name: text for name, text in summaries.items() if not is_stock(name, text)}
     contents = {} if all(isinstance(t, Method) for t in targets) else _contents(source.outline)
+    fields, relatives = Fields(source), Relatives(source)
     for target in targets:
         if isinstance(target, Method):
-            code = code_of(source, target)
+            code, facts = code_of(source, target), source.facts(target)
             neighbours = memory.neighbours(language, path, target.name, target.line, code)
-            context = summaries.get(target.owner, ""), neighbours
             yield Subject(
-                language, path, target.name, target.kind, code, source.facts(target), *context
+                *(language, path, target.name, target.kind, code, facts),
+                owner_summary=summaries.get(target.owner, ""),
+                neighbours=neighbours,
+                fields=fields.used_by(target, facts),
+                callee=relatives.callee(target, facts),
+                partner=relatives.partner(target, facts),
             )
         else:
             kind, key = ("module", "") if isinstance(target, Module) else ("class", target.name)

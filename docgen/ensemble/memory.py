@@ -2,17 +2,19 @@
 
 import heapq
 import math
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import product
 
-from docgen.comments.words import overlap, stems
+from docgen.comments.words import overlap, split, stems
 from docgen.ensemble.records import Example, Neighbour
 
 # A search looks at a bounded number of examples, so that its cost is the same in any repository.
 _PER_KEY = 24
 _SHORTLIST = 6
 _OPEN_FILES = 64
+_MOST_WORDS = 9  # of a name
 
 
 class _Index:
@@ -55,6 +57,7 @@ class Memory:
                 votes[number] += 1 / math.log(len(numbers) + 2)
         owner, _, simple = name.rpartition(".")
         name_stems, code_stems = stems(simple), stems(code)
+        shape = shape_of(simple, code)
         found = []
         for number in heapq.nlargest(_SHORTLIST, votes, key=lambda n: (votes[n], -n)):
             example = self._examples[number]
@@ -62,9 +65,9 @@ class Memory:
                 other_owner, _, other = example.name.rpartition(".")
                 names = overlap(name_stems, stems(other))
                 codes = overlap(code_stems, set(example.code_stems.split()))
-                found.append(
-                    Neighbour(example, names, codes, (example.path, other_owner) == (path, owner))
-                )
+                same_owner = (example.path, other_owner) == (path, owner)
+                is_twin = shape == example.shape
+                found.append(Neighbour(example, names, codes, same_owner, is_twin))
         return tuple(sorted(found, key=closeness, reverse=True)[:3])
 
     def parameter_texts(self, scope: str, name: str) -> list[tuple[Example, str]]:
@@ -83,6 +86,14 @@ class Memory:
 def closeness(neighbour: Neighbour) -> float:
     """Rate a neighbour from 0 to 1."""
     return 0.4 * neighbour.name_overlap + 0.5 * neighbour.code_overlap + 0.1 * neighbour.same_owner
+
+
+def shape_of(name: str, code: str) -> int:
+    """Return a number that two methods share if they differ only as their names do."""
+    shape = "".join(code.lower().split())
+    for place, word in enumerate(split(name)[:_MOST_WORDS]):
+        shape = shape.replace(word.lower(), chr(place)) if len(word) > 2 else shape
+    return zlib.crc32(shape.encode(errors="replace"))
 
 
 def _terms(name: str) -> list[str]:

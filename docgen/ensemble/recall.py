@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from docgen.comments.words import split, stems
+from docgen.ensemble.english.context.readings import from_other_comments
 from docgen.ensemble.english.wording import mood_of
 from docgen.ensemble.records import Candidate, Neighbour, Subject
 
@@ -13,17 +14,38 @@ _UNUSABLE = re.compile(
     r"(?i)\b(todo|fixme|xxx|deprecated|see|like|same as|inheritdoc|above|below)\b|[{}\\]|[:,]$"
 )
 _LONGEST = 18  # words
+_ANY_OWNER = stems("object instance class method")
+_OPPOSITES = [
+    set(pair.split("/"))
+    for pair in """
+    read/write reader/writer input/output encoder/decoder min/max minimum/maximum top/bottom
+    left/right start/end first/last width/height local/remote send/receive
+    inbound/outbound request/response lower/upper prefix/suffix
+    """.split()
+]
 
 
 class Recall:
     """Reads the neighbours that each subject carries."""
 
     def propose(self, subjects: Sequence[Subject]) -> list[list[Candidate]]:
-        """Return at most one adapted summary for each subject."""
+        """Return for each subject at most a relative's words, and one adapted summary."""
         return [
-            [c for neighbour in s.neighbours if (c := _candidate(s, neighbour))][:1]
+            [
+                *(_written(text, variant, {}) for variant, text in from_other_comments(s)),
+                *_adapted(s),
+            ]
             for s in subjects
         ]
+
+
+def _adapted(subject: Subject) -> list[Candidate]:
+    found = [c for neighbour in subject.neighbours if (c := _candidate(subject, neighbour))]
+    return ([c for c in found if c.variant == "twin"] or found)[:1]
+
+
+def _written(text: str, variant: str, signals: dict[str, float]) -> Candidate:
+    return Candidate(f"{text[0].upper()}{text[1:].removesuffix('.')}.", "memory", variant, signals)
 
 
 def _candidate(subject: Subject, neighbour: Neighbour) -> Candidate | None:
@@ -52,7 +74,30 @@ def _candidate(subject: Subject, neighbour: Neighbour) -> Candidate | None:
         "stranded words": float(min(len(stranded), 3)),
     }
     variant = "copied" if other_name == subject.simple_name else "adapted"
-    return Candidate(f"{text[0].upper()}{text[1:].removesuffix('.')}.", "memory", variant, signals)
+    if not stranded and _is_twin(subject, neighbour, text):
+        variant = "twin"
+    return _written(text, variant, signals)
+
+
+def _is_twin(subject: Subject, neighbour: Neighbour, text: str) -> bool:
+    """Tell a neighbour with the same code, whose summary owes nothing to its own place.
+
+    Short bodies are all alike, so their names must be opposites too: `readLimit`, `writeLimit`.
+    """
+    facts, example = subject.facts, neighbour.example
+    if not neighbour.is_twin or facts.placeholder or subject.kind == "constructor":
+        return False
+    other_owner, _, other_name = example.name.rpartition(".")
+    ours = stems(f"{subject.path} {subject.name} {subject.code}")
+    own_words = stems(" ".join(re.findall(r"\bthis (\w+)", text))) - _ANY_OWNER
+    if ((stems(f"{example.path} {other_owner}") & stems(text)) | own_words) - ours:
+        return False
+    if other_name == subject.simple_name:
+        return facts.statements > 1
+    swapped = {word.lower() for word in set(split(other_name)) ^ set(split(subject.simple_name))}
+    same_markup = re.findall(r"`[^`]*`", text) == re.findall(r"`[^`]*`", example.summary)
+    is_counterpart = facts.statements > 2 or swapped in _OPPOSITES
+    return neighbour.same_owner and same_markup and is_counterpart
 
 
 def _swapped(summary: str, theirs: tuple[str, ...], ours: tuple[str, ...]) -> str:

@@ -1,9 +1,10 @@
 """What goes into an ensemble and what comes out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol, runtime_checkable
 
-from docgen.source.facts import Facts
+from docgen.comments.model import Comment
+from docgen.source.facts import Expr, Facts
 
 # The variant of a sentence that is true and says nothing. Only a threshold of 0 accepts it.
 LAST_RESORT = "unknown"
@@ -21,6 +22,7 @@ class Example(NamedTuple):
     summary: str
     parameters: tuple[tuple[str, str], ...]  # each name with its description
     code_stems: str  # joined by spaces, which takes a tenth of the memory of a set
+    shape: int = 0  # a checksum of the code without the words of its name
 
 
 class Neighbour(NamedTuple):
@@ -30,6 +32,27 @@ class Neighbour(NamedTuple):
     name_overlap: float
     code_overlap: float
     same_owner: bool
+    is_twin: bool = False  # the code is the same, but for the words of the name
+
+
+class Field(NamedTuple):
+    """A field that a method returns, or stores a parameter in. Its texts are neutral."""
+
+    name: str
+    comment: str = ""  # the first sentence of its own comment, or of its entry in the class's
+    default: Expr | None = None  # what it holds until a caller sets it
+    borrowed: str = ""  # a constructor's words for the parameter that fills it
+
+
+class Relative(NamedTuple):
+    """Another method of the same file. Its comment is neutral, and docgen may have written it."""
+
+    name: str  # dotted within the file
+    kind: str
+    facts: Facts
+    comment: Comment | None
+    arguments: tuple[tuple[str, Expr], ...] = ()  # each of its parameters that is given a value
+    code: str = ""  # only of a short private helper, whose work is the caller's own
 
 
 class Subject(NamedTuple):
@@ -44,6 +67,24 @@ class Subject(NamedTuple):
     owner_summary: str = ""  # of the enclosing class's comment
     neighbours: tuple[Neighbour, ...] = ()  # the nearest first
     contents: tuple[str, ...] = ()  # the public names that a class or module defines
+    fields: tuple[Field, ...] = ()
+    callee: Relative | None = None  # what its whole job is handed to; a constructor's first part
+    partner: Relative | None = None  # a getter's setter, or a setter's getter
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """The fields, the callee and the partner, as labelled lines for a reader."""
+        return tuple(_notes(self))
+
+    def without_comments(self) -> "Subject":
+        """Return the subject as it would be in a project that has no comments."""
+        return self._replace(
+            owner_summary="",
+            neighbours=(),
+            fields=tuple(Field(f.name, default=f.default) for f in self.fields if f.default),
+            callee=self.callee and self.callee._replace(comment=None),
+            partner=None,
+        )
 
     @property
     def is_container(self) -> bool:
@@ -59,6 +100,23 @@ class Subject(NamedTuple):
     def owner(self) -> str:
         """The innermost enclosing class, or ""."""
         return self.name.rpartition(".")[0].rpartition(".")[2]
+
+
+def _notes(subject: Subject) -> Iterator[str]:
+    for field in subject.fields:
+        if field.comment or field.borrowed:
+            yield f"Field {field.name}: {field.comment or field.borrowed}"
+        if field.default:
+            yield f"Field {field.name}, until a caller sets it: {field.default.text}"
+    for label, other in (("Callee", subject.callee), ("Matching accessor", subject.partner)):
+        if other is None:
+            continue
+        parameters = ", ".join(f"{p.type} {p.name}".strip() for p in other.facts.parameters)
+        summary = other.comment.summary if other.comment else ""
+        yield f"{label} {other.name}({parameters}): {summary}".removesuffix(": ")
+        for tag in other.comment.tags if other.comment else ():
+            yield f"{label}'s {tag.kind} {tag.name}".rstrip() + f": {tag.text}"
+        yield from (f"{label}'s code: {line}" for line in other.code.splitlines())
 
 
 class Candidate(NamedTuple):

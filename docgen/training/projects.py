@@ -50,7 +50,7 @@ class ParsedProject:
         defined: list[Target] = [*outline.methods, *outline.classes, Module(outline.module, 0)]
         target = next(target for target in defined if target.line == line)
         subject = next(subjects_of(source, [target], self.memory))
-        return subject if warm else subject._replace(owner_summary="", neighbours=())
+        return subject if warm else subject.without_comments()
 
 
 def _examples(source: SourceFile) -> list[Example]:

@@ -1,0 +1,78 @@
+"""What a field or an argument is set to, as a phrase that can follow "with"."""
+
+import re
+
+from docgen.comments.words import stems
+from docgen.ensemble.english.lexicon import PREPOSITIONS, VAGUE, VERBS
+from docgen.ensemble.english.phrases import Phrases, arguments_of, empty_kind, is_construction
+from docgen.ensemble.english.wording import a, is_noun_phrase, is_plural, spelled_out
+from docgen.ensemble.records import Subject
+from docgen.source.facts import Expr
+
+_HOLDER = re.compile(
+    r"deque|OrderedDict|defaultdict|Counter|bytearray|Vector|Stack|Hashtable|StringBu(?:ilder|ffer)"
+    r"|\w*(?:Queue|Deque)|(?:Weak|Concurrent|CopyOnWrite|Identity|Enum)\w*(?:Map|Set|List|Dictionary)"
+)
+_CLOCK = re.compile(
+    r"(?:System\.(?:currentTimeMillis|nanoTime)|(?:time\.)?(?:time|monotonic)|[\w.]+\.(?:utc)?now|"
+    r"new Date)\(\)"
+)
+_PLUMBING = re.compile(r"Object|\w*(?:Lock|Logger|Condition|Semaphore)|Event|Atomic\w+")
+
+
+def noun_of(name: str) -> str:
+    """Return the words of a name if they can follow "the" and tell a reader something, else ""."""
+    words = spelled_out(name)
+    if not is_noun_phrase(words) or not PREPOSITIONS.isdisjoint((words[0], words[-1])):
+        return ""
+    is_odd = any(w.islower() and not re.fullmatch(r"(?=.*[aeiouy])[a-z]{3,}|of", w) for w in words)
+    is_command = words[0] in VERBS or words == ("debug",)
+    is_gerund = words[-1].endswith("ing") and words[-1] not in ("mapping", "string", "encoding")
+    is_vague = " ".join(words) in VAGUE - {"value", "data", "result", "results"}
+    is_vague |= words[0] in ("internal", "my")
+    return "" if is_odd or is_command or is_gerund or is_vague else " ".join(words)
+
+
+def is_empty(value: Expr) -> bool:
+    """Tell an expression that makes a collection with nothing in it."""
+    if empty_kind(value) or value.text in ("b''", 'b""'):
+        return True
+    if value.kind not in ("call", "new") or not _HOLDER.fullmatch(value.value):
+        return False
+    return len(arguments_of(value)) <= (value.value == "defaultdict")
+
+
+def fresh(value: Expr, phrases: Phrases) -> str:
+    """Name a value that owes nothing to the caller: a constant, the time, a new object."""
+    if _CLOCK.fullmatch(value.text):
+        return "the current time"
+    if said := phrases.constant(value):
+        return said
+    is_plain = is_construction(value) and value.text.endswith("()") and not arguments_of(value)
+    return a(f"new `{value.value}`") if is_plain and not _PLUMBING.fullmatch(value.value) else ""
+
+
+def setting(name: str, value: Expr, phrases: Phrases, *, quotable: bool) -> str:
+    """Say that a name has a fresh value. One that is no noun is quoted, if a reader can see it."""
+    noun, said = noun_of(name), fresh(value, phrases)
+    if noun and (is_empty(value) or value.kind == "null"):
+        return f"no {noun}" if is_plural(noun) or value.kind == "null" else f"an empty {noun}"
+    if not said:
+        return ""
+    if is_construction(value) and not is_empty(value):
+        return said  # its class tells more than the name does
+    is_constant = value.kind in ("name", "attribute")
+    is_namesake = stems(value.value) <= stems(f"default {name} {noun}")
+    if noun and is_constant and is_namesake and "DEFAULT" in value.value:
+        return f"the default {noun.removeprefix('default ')}"
+    if noun and value.kind != "bool":
+        return f"the {noun} set to {said}"
+    return f"`{name}` set to {said}" if quotable and len(name) > 2 else ""
+
+
+def fixed_arguments(subject: Subject) -> list[str]:
+    """Name the fresh values that the callee is passed, by the names of its parameters."""
+    phrases = Phrases(subject)
+    arguments = subject.callee.arguments if subject.callee else ()
+    found = (setting(name, value, phrases, quotable=True) for name, value in arguments if name)
+    return [text for text in found if text]
