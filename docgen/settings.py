@@ -208,7 +208,8 @@ def _checked(file: Path, written: str, value: object) -> tuple[str, Any]:
             "only the command line and your own settings decide where code is sent"
         )
     if key not in CONVERTERS:
-        near = did_you_mean(key, CONVERTERS)
+        in_table = " Settings stand in no table of their own." * isinstance(value, dict)
+        near = in_table or did_you_mean(key, CONVERTERS)
         raise DocgenError(
             f"{file}: unknown key {written!r}.{near} The keys are {', '.join(CONVERTERS)}"
         )

@@ -98,6 +98,8 @@ def test_a_mistyped_path_or_key_gets_the_near_one(folder, docgen, monkeypatch):
     assert "Did you mean timeout?" in docgen("annotate").err
     folder.write("docgen.toml", "exlude = []")
     assert "Did you mean exclude?" in docgen("coverage").err
+    folder.write("docgen.toml", "[docgen]\nexclude = []")
+    assert "in no table of their own" in docgen("coverage").err
 
 
 def test_paths_may_stand_on_both_sides_of_an_option(folder, docgen):

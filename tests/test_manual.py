@@ -1,6 +1,7 @@
 """The README and the docs, held against the program."""
 
 import argparse
+import json
 import re
 import tomllib
 from pathlib import Path
@@ -131,6 +132,23 @@ def test_the_sample_settings_and_preset_load(folder):
     preset = folder.write("mine.toml", *blocks(ROOT / "docs/models.md", "toml")).read_text()
     members = presets.load("mine.toml", folder.path).members
     assert len(members) == len(tomllib.loads(preset)["members"])
+
+
+def keys_of(document, prefix=""):
+    if isinstance(document, list):
+        return {key for item in document for key in keys_of(item, prefix)}
+    items = document.items() if isinstance(document, dict) else ()
+    return {k for key, value in items for k in {prefix + key, *keys_of(value, f"{prefix}{key}.")}}
+
+
+@pytest.mark.parametrize("command", [["annotate", "--ensemble", "lite"], ["coverage"]], ids=max)
+def test_the_sample_report_has_the_keys_of_a_real_one(folder, docgen, command):
+    folder.write("a.py", "def zq(x): x.f(); g()\ndef _p(): ...\n")
+    folder.write("A.java", "class A { int size; int getSize() { return size; } }")
+    folder.write("B.java", "class B {")
+    [sample] = blocks(ROOT / f"docs/{command[0]}.md", "json")
+    real = keys_of(docgen(*command, "--format", "json").json)
+    assert keys_of(json.loads(sample)) == real
 
 
 @pytest.mark.parametrize("name", ["annotate", "check", "ci", "coverage", "limits", "scale"])
