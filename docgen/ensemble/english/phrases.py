@@ -76,7 +76,7 @@ class Phrases:
             return "this class" if expr.text == "cls" else this(self._subject)
         if expr.field:
             words = spelled_out(expr.field)
-            return f"the {' '.join(words)}" if _is_telling(words) else self._public(expr.field)
+            return f"the {' '.join(words)}" if is_telling(words) else self._public(expr.field)
         if expr.kind != "name" or expr.text not in self._parameters:
             return ""
         words = parameter_words(self._parameters[expr.text])
@@ -84,7 +84,7 @@ class Phrases:
         term = self.conditions.term(expr)
         if is_flag(self._parameters[expr.text]):
             return term
-        return f"the given {' '.join(words)}" if term and unique and _is_telling(words) else term
+        return f"the given {' '.join(words)}" if term and unique and is_telling(words) else term
 
     def entry(self, expr: Expr) -> str:
         """Name what a field holds under a key."""
@@ -141,7 +141,7 @@ class Phrases:
             words = words[1:] if words[:1] == ("get",) else ()
         whole = self.held(expr.parts[0])
         plain = (
-            _is_telling(words)
+            is_telling(words)
             and "".join(words).isalpha()
             and " of " not in whole
             and not whole.startswith("this")
@@ -221,7 +221,8 @@ def empty_kind(expr: Expr) -> str:
     return kind.lower().replace("dict", "dictionary")
 
 
-def _is_telling(words: tuple[str, ...]) -> bool:
+def is_telling(words: tuple[str, ...]) -> bool:
+    """Tell whether the words of a name make a noun that means something to a reader."""
     if not is_noun_phrase(words) or not PREPOSITIONS.isdisjoint(words[:1] + words[-1:]):
         return False
     if len(words) == 1 and len(words[0]) < 3 and words[0].islower():

@@ -1,0 +1,154 @@
+"""Results that are changed before they are returned, and what else a method changes."""
+
+import re
+
+from docgen.ensemble.english.commands.sentences import command_readings
+from docgen.ensemble.english.phrases import is_construction, is_telling
+from docgen.ensemble.english.values.following import origin, same
+from docgen.ensemble.english.values.method import Method, Readings, acts
+from docgen.ensemble.english.values.templates import is_text
+from docgen.ensemble.english.values.tracing import Effect
+from docgen.ensemble.english.wording import a, is_plural, listed, spelled_out, this
+from docgen.ensemble.records import LAST_RESORT
+from docgen.source.facts import Expr
+
+_COPIES = re.compile(r"_?(copy|clone|deepcopy)")
+_MOST_KEYS = 4
+
+
+def amended(method: Method) -> Readings:
+    """Read a copy, or an inherited result, that gets a few changes."""
+    value = method.main
+    if value.kind != "touched" or len(method.results) != 1:
+        return
+    start, changes = value.parts[0], method.trace.changes.get(value.text, [])
+    is_inherited = start.kind == "call" and start.parts[0].text.startswith("super")
+    keys = [key for change in changes for key in _keys(change)]
+    if is_inherited and start.value == method.subject.simple_name and keys and all(keys):
+        names = [f"`{key}`" for key in dict.fromkeys(keys)]
+        added = (
+            listed(names) if len(names) <= _MOST_KEYS else f"entries such as {listed(names[:2])}"
+        )
+        if method.head.startswith("return the ") and not any(c.place.tests for c in changes[:2]):
+            yield "amended", f"return the inherited {method.head[11:]}, adding {added}"
+    copied = _copied(start, method)
+    settings = [_setting(change, method) for change in changes]
+    if not 0 < len(settings) <= 2 or not all(settings) or not method.only_computes:
+        return
+    settings.sort(key=lambda said: said.startswith("its "))
+    if copied:
+        yield "amended", f"return a copy of {copied} with {listed(settings)}"
+    elif is_construction(start) and start.value[0] != "_":
+        yield "amended", f"create {a(f'new `{start.value}`')} with {listed(settings)}"
+
+
+def _keys(change: Effect) -> list[str]:
+    """Return the keys that a change adds to a dictionary, with "" for what is no such."""
+    target, value = change.target, change.value
+    keys: tuple[Expr, ...] = (value,)
+    if change.operator == "=" and target.kind == "index":
+        keys = target.parts[1:]
+    elif not change.operator and value.value == "update" and value.parts[1:]:
+        entries = value.parts[1].parts if value.parts[1].value == "dict" else value.parts[1:]
+        return [
+            e.value if e.kind == "keyword" else _key(e.parts[0]) if e.value == "pair" else ""
+            for e in entries
+        ]
+    return [_key(key) for key in keys]
+
+
+def _key(key: Expr) -> str:
+    return key.value if is_text(key) and re.fullmatch(r"[\w-]+", key.value) else ""
+
+
+def _copied(start: Expr, method: Method) -> str:
+    if start.kind != "call" or not _COPIES.fullmatch(start.value) or start.parts[2:]:
+        return ""
+    if start.parts[1:] and start.parts[0].text not in ("", "copy"):
+        return ""
+    source = start.parts[-1]
+    return this(method.subject) if method.nouns.is_own(source) else method.nouns.held(source)
+
+
+def _setting(change: Effect, method: Method) -> str:
+    """Say "its name set to the given name" for a store or a setter on the result itself."""
+    target, value = change.target, change.value
+    if change.operator == "=" and target.kind == "attribute":
+        words, holder = spelled_out(target.value), target.parts[0]
+    elif not change.operator and re.match("set_?[A-Za-z]", value.value) and len(value.parts) == 2:
+        words, holder, value = spelled_out(value.value)[1:], value.parts[0], value.parts[1]
+    else:
+        return ""
+    said = method.nouns.unlabelled(value)
+    if change.place.tests or change.place.loops or not same(origin(holder), origin(method.main)):
+        return ""
+    name = " ".join(words)
+    if value.kind == "bool" and words:
+        return (
+            f"its {name.removeprefix('is ')} flag {'set' if value.value == 'true' else 'cleared'}"
+        )
+    if not is_telling(words) or not said or len(said.split()) > 4:
+        return ""
+    return said if said == f"the given {name}" else f"its {name} set to {said}"
+
+
+def swapped(method: Method) -> Readings:
+    """Read a method that sets a field and returns what it held."""
+    value, effects = method.main, method.trace.effects
+    if value.kind != "previous" or len(method.results) != 1:
+        return
+    stores = [effect for effect in effects if same(effect.target, value.parts[0])]
+    field, old = method.nouns.held(value.parts[0]), method.nouns.held(value)
+    if len(stores) != 1 or stores[0].place.tests or not old:
+        return
+    if method.head and not method.head.startswith("return"):
+        yield (
+            "swapped",
+            f"{method.head} and return {'the previous one' if method.head.endswith(field[3:]) else old}",
+        )
+    elif stores[0].operator == "=" and method.nouns.constant(stores[0].value):
+        yield "swapped", f"return {field}, then reset {'them' if is_plural(field) else 'it'}"
+    elif stores[0].operator == "+=" and stores[0].value.value == "1":
+        yield "swapped", f"return {field}, then increment it"
+
+
+def beside(method: Method) -> Readings:
+    """Say what a method does before its only return, as if it returned nothing."""
+    subject, head = method.subject, method.head
+    facts = subject.facts
+    if len(facts.returns) != 1 or facts.body[-1].kind != "return" or len(method.results) != 1:
+        return
+    result = method.results[0].value
+    is_step = facts.body[-1].expr.kind == "call" and acts(result)
+    if not method.trace.effects and not is_step:
+        return
+    body = facts.body if is_step else facts.body[:-1]
+    void = facts._replace(return_type="None", returns=(), falls_through=True, body=body)
+    command = subject._replace(
+        kind="method" if subject.kind == "property" else subject.kind, facts=void
+    )
+    said = "the result" if is_step else _result(result, method)
+    for _, steps in command_readings(command, (LAST_RESORT, "")):
+        if (
+            said
+            and not re.search(",| if |call `| keyword", steps)
+            and (not is_step or len(body) > 1 or not head)
+        ):
+            it = (
+                "it"
+                if said == "it"
+                or (steps.split(" ", 1)[1].startswith(said) and " and " not in steps)
+                else said
+            )
+            yield "beside", f"{steps}{', then' if ' and ' in steps else ' and'} return {it}"
+    for variant, sentence in command_readings(command, ("verb", head)) if head else ():
+        if sentence.startswith(head) and variant.startswith("name "):
+            yield "beside name", sentence
+
+
+def _result(value: Expr, method: Method) -> str:
+    nouns = method.nouns
+    if is_construction(origin(value)) or value.kind == "bool":
+        return ""
+    said = nouns.unlabelled(value) or nouns.by_label(value)
+    return said if len(said.split()) <= 6 else ""

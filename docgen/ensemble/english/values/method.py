@@ -1,0 +1,94 @@
+"""What the readers of a method's result share."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from docgen.comments.words import stems
+from docgen.ensemble.english.lexicon import VERBS
+from docgen.ensemble.english.phrases import is_construction
+from docgen.ensemble.english.results import gives_truth
+from docgen.ensemble.english.values.following import UNKNOWN, same
+from docgen.ensemble.english.values.nouns import Nouns
+from docgen.ensemble.english.values.outcomes import outcomes
+from docgen.ensemble.english.values.tracing import Trace
+from docgen.ensemble.english.wording import spelled_out
+from docgen.ensemble.records import Subject
+from docgen.source.facts import Expr
+
+Reading = tuple[str, str]  # the variant, and the sentence without its capital and full stop
+Readings = Iterator[Reading]
+
+# A name that starts with one of these is that of a method which is called for its result.
+QUERIES = frozenset(
+    """return build calculate cast choose clone collect compare compute construct convert copy count
+    create determine extract filter find format gather generate get guess infer join list look make
+    map match normalize peek pick produce quote replace resolve retrieve search select split strip
+    sum trim wrap yield adjust cache cut decode describe encode escape evaluate expand flatten group
+    hash index interpolate order parse round scale slice sort translate transform unescape unquote""".split()
+)
+# Of the words that may also be nouns, these name a call that changes something.
+_ACTIONS = frozenset(
+    """call close commit fire force import lock open poll post process query record release report
+    request run schedule start stop store sync trigger""".split()
+)
+_NO_NEWS = stems("return given new value object list result built create instance")
+
+
+class Method:
+    """A traced method, with the reading of its name."""
+
+    def __init__(self, subject: Subject, head: str) -> None:
+        """Trace the body. The `head` is "" for a name that cannot be read."""
+        self.subject, self.head = subject, head
+        self.nouns = Nouns(subject)
+        self.trace = Trace(subject.facts, subject.owner)
+        self.truth = gives_truth(subject) or head.startswith("return whether")
+        self.results = outcomes(self.trace.exits, truth=self.truth)
+
+    @cached_property
+    def only_computes(self) -> bool:
+        """Whether the result is all that the method is for, as far as its code shows."""
+        used = [exit.value for exit in (*self.trace.exits, *self.trace.yields)]
+        used += [*self.trace.values, *(test for result in self.results for test in result.tests)]
+        return not self.trace.effects and not any(acts(p) for value in used for p in value.walk())
+
+    @cached_property
+    def main(self) -> Expr:
+        """The one result that is more than a constant, or `UNKNOWN`."""
+        values = [r.value for r in self.results if not self.nouns.constant(r.value)]
+        return values[0] if values and all(same(v, values[0]) for v in values) else UNKNOWN
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether a sentence may speak of the result and drop the name's verb."""
+        return self.only_computes or self.head.startswith(("return ", "yield "))
+
+    def otherwise(self, value: str, when: str) -> str:
+        """Add to the name's reading what is returned in a special case."""
+        joint = "or" if self.head.startswith("return ") else "returning"
+        return f"{self.head}, {joint} {value}" + (f" if {when}" if when else "")
+
+    def is_news(self, sentence: str) -> bool:
+        """Tell a sentence that says something which the signature does not."""
+        said = stems(sentence) - self._known
+        return bool(said or re.search(r"\d|, or | if |`\W", sentence))
+
+    @cached_property
+    def _known(self) -> set[str]:
+        facts = self.subject.facts
+        typed = " ".join(f"{p.name} {p.type}" for p in facts.parameters)
+        signature = f"{self.subject.name} {typed} {facts.return_type}"
+        spelled = " ".join(" ".join(spelled_out(word)) for word in re.findall(r"\w+", signature))
+        return stems(f"{signature} {spelled} {self.head}") | _NO_NEWS
+
+
+def acts(call: Expr) -> bool:
+    """Tell a call that is named for something that it does."""
+    verb = "".join(spelled_out(call.value)[:1])
+    return (
+        call.kind == "call"
+        and not is_construction(call)
+        and verb not in QUERIES
+        and (verb in VERBS or verb in _ACTIONS)
+    )

@@ -1,0 +1,253 @@
+"""Any followed value as a noun phrase."""
+
+import re
+from functools import cached_property
+
+from docgen.ensemble.english.lexicon import PREPOSITIONS
+from docgen.ensemble.english.phrases import (
+    Phrases,
+    arguments_of,
+    is_construction,
+    is_telling,
+    together,
+    unkeyed,
+)
+from docgen.ensemble.english.values.following import label
+from docgen.ensemble.english.values.gathered import Gathered
+from docgen.ensemble.english.values.library import by_library
+from docgen.ensemble.english.values.templates import is_text, pattern, pieces
+from docgen.ensemble.english.values.tests import ITEM, Tests
+from docgen.ensemble.english.wording import a, is_plural, listed, spelled_out
+from docgen.ensemble.records import Subject
+from docgen.source.facts import ABSENT, Expr
+
+_BLAND = ("list", "map", "set", "array", "buffer", "builder", "instance", "iter", "string", "item")
+_MOST_WORDS = 16
+_MOST_PARTS = 4
+_DEEPEST = 5
+
+
+class Nouns(Phrases):
+    """Names values whose locals have been followed. Each method returns "" where it cannot."""
+
+    def __init__(self, subject: Subject, *, terse: bool = False) -> None:
+        """Take a parameter's name for the caller's value; if `terse`, quote it as it is."""
+        self._terse = terse
+        super().__init__(subject._replace(facts=subject.facts._replace(assignments=(), body=())))
+        self.python = subject.language == "python"
+        self.gathered = Gathered(self)
+        self._said: dict[int, tuple[Expr, str]] = {}
+        self._depth = 0
+
+    @cached_property
+    def tests(self) -> Tests:
+        """Puts conditions into words."""
+        return Tests(self._subject, Nouns(self._subject, terse=True).of, self.gathered.one)
+
+    def of(self, expr: Expr) -> str:
+        """Name a value by how it is made; if terse, also by the local that held it."""
+        return self.unlabelled(expr) or (self.by_label(expr) if self._terse else "")
+
+    def brief(self, expr: Expr) -> str:
+        """Name a value in few words, as a part of a longer phrase."""
+        said = self.unlabelled(expr)
+        is_long = "," in said or len(said.split()) > 6 or " and " in said
+        return self.by_label(expr) if is_long or not said else said
+
+    def operand(self, expr: Expr) -> str:
+        """Name in few words the value that a phrase is about."""
+        said = self.of(expr)
+        return said if said == self.brief(expr) else ""
+
+    def by_label(self, expr: Expr) -> str:
+        """Name a value by the local that held it, unless that would be taken for a parameter."""
+        words = spelled_out(name := label(expr))
+        if (
+            name in self._parameters
+            or (len(words) == 1 and words[0] in _BLAND)
+            or not is_telling(words)
+            or words[-1] in ("value", "data")
+        ):
+            return ""
+        is_word = all(word.isalpha() for word in words) and len(words[-1]) > 3
+        return f"the {' '.join(words)}" if is_word else ""
+
+    def unlabelled(self, expr: Expr) -> str:
+        """Name a value by how it is made."""
+        if id(expr) not in self._said and self._depth < _DEEPEST:
+            self._depth += 1
+            said = self._structure(expr)
+            self._depth -= 1
+            fits = len(said.split()) <= _MOST_WORDS and said.count(" of ") <= 2
+            self._said[id(expr)] = expr, said if fits else ""  # keeping `expr` keeps its id
+        return self._said.get(id(expr), (expr, ""))[1]
+
+    def _structure(self, expr: Expr) -> str:
+        if expr.kind == "comprehension":
+            return self.gathered.collection(expr)
+        if expr.kind == "collection" and expr.parts:
+            return self._literal(expr)
+        if parts := pieces(expr):
+            return self._text(parts)
+        if expr.value in ("toString", "getvalue", "toByteArray") and not self.held(
+            expr.parts[0] if expr.parts else expr
+        ):
+            return ""  # of a builder, which its name says nothing about
+        return (
+            self.constant(expr)
+            or self.held(expr)
+            or by_library(expr, self)
+            or self.entry(expr)
+            or self.derived(expr)
+            or self.part(expr)
+            or self._asked_for(expr)
+            or self.formula(expr)
+            or self._new(expr)
+        )
+
+    def constant(self, expr: Expr) -> str:
+        """Name a literal, a named constant, a member of an enum or an empty collection."""
+        is_member = expr.kind == "attribute" and re.fullmatch(r"[A-Z]\w+\.[A-Z]\w+", expr.text)
+        return f"`{expr.text}`" if is_member else super().constant(expr)
+
+    def held(self, expr: Expr) -> str:
+        """Name the instance, a field, a parameter, an item, or a part of one of them."""
+        if expr.kind == "item":
+            role = expr.value if expr.value in ("key", "value", "index") else ""
+            return f"the {role} of {ITEM}" if role else "" if expr.value else ITEM
+        if self._terse and expr.kind == "name" and expr.text in self._parameters:
+            return f"`{expr.text}`"
+        if expr.kind == "previous":
+            said = super().held(expr.parts[0])
+            return f"the previous {said[4:]}" if said.startswith("the ") else ""
+        if expr.kind == "call" and not expr.parts[1:] and self.is_own(expr.parts[0]):
+            words = self._got(expr)
+            return f"the {' '.join(words)}" if words else ""
+        return super().held(expr) or self._far_part(expr)
+
+    def entry(self, expr: Expr) -> str:
+        """Name what a field, an argument or a constant table holds under a key."""
+        if said := super().entry(expr):
+            return said
+        is_get = expr.kind == "call" and expr.value in ("get", "getOrDefault")
+        if not (expr.kind == "index" or is_get) or not 1 < len(expr.parts) <= 2 + is_get:
+            return ""
+        holder, key, *fallback = expr.parts
+        is_table = holder.kind == "name" and re.fullmatch(r"[A-Z][A-Z_\d]+", holder.text)
+        place = f"`{holder.text}`" if is_table else self.held(holder)
+        named = self.constant(key) if is_text(key) else self.held(key)
+        otherwise = [self.unlabelled(unkeyed(value)) for value in fallback]
+        if (
+            not place
+            or not named
+            or not all(otherwise)
+            or holder.value == "self"
+            or " of " in place
+        ):
+            return ""
+        found = (
+            f"the {named} entry of {place}" if is_text(key) else f"the entry for {named} in {place}"
+        )
+        return f"{found}, or {otherwise[0]} if there is none" if otherwise else found
+
+    def is_argument(self, expr: Expr) -> bool:
+        """Tell a parameter, with the value that the caller gave it."""
+        return expr.kind == "name" and expr.text in self._parameters
+
+    def is_own(self, receiver: Expr) -> bool:
+        """Tell the receiver of a call to the method's own instance or class."""
+        return receiver.value == "self" or (receiver is ABSENT and not self.python)
+
+    def _got(self, expr: Expr) -> tuple[str, ...]:
+        """Return the noun that `x.state` or `x.getState(...)` reads."""
+        words = spelled_out(expr.value)
+        if expr.kind != "attribute":
+            words = words[1:] if expr.kind == "call" and words[:1] == ("get",) else ()
+        plain = "".join(words).isalpha() and PREPOSITIONS.isdisjoint(words)
+        return words if plain and is_telling(words) and not {"or", "and"} & {*words} else ()
+
+    def _far_part(self, expr: Expr) -> str:
+        """Name the end of a chain of attributes by its last two links, or by its ends."""
+        if len(expr.parts) != 1 or expr.field or not (words := self._got(expr)):
+            return ""
+        holder = expr.parts[0]
+        whole = self.held(holder) or self.by_label(holder)
+        if whole.count(" of ") > 1 or whole.startswith("this") or not whole:
+            return ""
+        if whole.endswith(f"of {ITEM}"):
+            return ""
+        start, _, root = whole.partition(" of ")
+        if root.startswith("the ") and not is_plural(root) and not is_plural(start):
+            whole = f"{root}'s {start[4:]}" if start.startswith("the ") else ""
+        elif root:
+            return ""
+        return f"the {' '.join(words)} of {whole}" if whole else ""
+
+    def _asked_for(self, expr: Expr) -> str:
+        """Name what a getter with an argument gives: "the `'Range'` header"."""
+        if expr.kind != "call" or len(expr.parts) != 2 or not (words := self._got(expr)):
+            return ""
+        receiver, argument = expr.parts[0], unkeyed(expr.parts[1])
+        is_free = self.is_own(receiver) or receiver is ABSENT
+        source = "" if is_free else self.held(receiver) or self._class(receiver)
+        if (
+            (not is_free and not source)
+            or " of " in source
+            or argument.kind in ("bool", "null", "number")
+        ):
+            return ""
+        rest = f" from {source}" if source else ""
+        if key := self.constant(argument):
+            is_key = key[0] == "`" and not is_plural(words[-1])
+            return f"the {key} {' '.join(words)}{rest}" if is_key else ""
+        key = self.brief(argument)
+        return (
+            f"the {' '.join(words)} for {key}{rest}"
+            if key and (self._terse or key[0] != "`")
+            else ""
+        )
+
+    def _class(self, expr: Expr) -> str:
+        is_class = expr.kind == "name" and re.fullmatch(r"[A-Z]+[a-z]\w*", expr.text)
+        return f"`{expr.text}`" if is_class else ""
+
+    def _new(self, expr: Expr) -> str:
+        if not is_construction(expr) or expr.value[0] == "_":
+            return ""
+        made = a(f"new `{expr.value}`")
+        given = [self.brief(unkeyed(part)) for part in arguments_of(expr)]
+        plain = 0 < len(given) <= 2 and all(text and "new `" not in text for text in given)
+        return f"{made} built from {together(given)}" if plain else made
+
+    def _text(self, parts: list[str | Expr]) -> str:
+        if quoted := pattern(parts):
+            return f"a string of the form {quoted}"
+        return ""
+
+    def _literal(self, expr: Expr) -> str:
+        """Name a tuple, a list or a dictionary by what it holds."""
+        if expr.value == "dict":
+            keys = [pair.parts[0] for pair in expr.parts if pair.value == "pair"]
+            plain = all(is_text(key) and re.fullmatch(r"[\w-]+", key.value) for key in keys)
+            if not plain or not keys:
+                return ""
+            quoted = [f"`{key.value}`" for key in keys]
+            if not len(keys) == len(expr.parts) <= _MOST_PARTS + 1:
+                return f"a dictionary with keys such as {listed(quoted[:3])}" if keys[1:] else ""
+            names = listed(quoted)
+            return f"a dictionary with the key{'s' * bool(keys[1:])} {names}"
+        said = [
+            (expr.value == "tuple" and self.by_label(part)) or self.brief(part)
+            for part in expr.parts
+        ]
+        if not all(said) or len(said) > _MOST_PARTS or len(set(said)) < len(said):
+            return ""
+        if not said[1:]:
+            return f"{a(expr.value)} that holds only {said[0]}"
+        if any(" of " in one or " for " in one or " from " in one for one in said[:-1]):
+            owners = {one.partition(" of ")[2] for one in said}
+            if len(owners) == 1 and "" not in owners:
+                said = [one.partition(" of ")[0] for one in said[:-1]] + said[-1:]
+        if all(one.startswith("the ") and "the given" not in one for one in said):
+            said = said[:1] + [one[4:] for one in said[1:]]
+        return f"{a(expr.value)} of {together(said)}"
