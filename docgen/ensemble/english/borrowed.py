@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from docgen.comments.words import stems
 from docgen.ensemble.english.bodies import sole_call
+from docgen.ensemble.english.context.descriptions import description, says_more
 from docgen.ensemble.english.phrases import arguments_of, is_construction, unkeyed
 from docgen.ensemble.english.wording import is_flag, spelled_out
 from docgen.ensemble.memory import Memory
@@ -58,6 +59,29 @@ def borrowed_text(subject: Subject, parameter: Parameter, memory: Memory) -> str
         for text in related + agreed:
             is_name = text.split()[0] in parameter.type
             return text[0].lower() + text[1:] if _OPENING.match(text) and not is_name else text
+    return ""
+
+
+def nearby_text(subject: Subject, parameter: Parameter, field: str) -> str:
+    """Take the words of the field that keeps it, or of the callee that does the whole job."""
+    texts = [f.comment for f in subject.fields if f.name == field]
+    callee = subject.callee
+    if callee and callee.comment and sole_call(subject):
+        names = [name for name, value in callee.arguments if value.text == parameter.name]
+        ours = {p.name for p in subject.facts.parameters}
+        absent = {p.name for p in callee.facts.parameters} - ours
+        texts += [
+            _opening(tag.text)
+            for tag in callee.comment.tags
+            if tag.kind == "param"
+            and [tag.name] == names
+            and absent.isdisjoint(re.findall(r"\w+", _opening(tag.text)))
+            and not _TIED_TO_ITS_METHOD.search(_opening(tag.text))
+        ]
+    for text in map(description, texts):
+        fits = text.startswith("whether") == is_flag(parameter) and len(text.split()) <= _MOST_WORDS
+        if fits and says_more(text, parameter.name, parameter.type):
+            return text.replace("the current ", "the ", 1)
     return ""
 
 

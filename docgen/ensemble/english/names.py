@@ -199,7 +199,9 @@ def _factory(subject: Subject, words: Words) -> Reading | None:
     if first == "new" and names_a_thing(rest) and rest != ("instance",):
         return "conversion", f"create {indefinite(('new', *rest))}"
     declared = re.split(r"[<\[]", facts.return_type)[0].rpartition(".")[2]
-    builds = any(value.value in ("cls", subject.owner) for value in returned(subject))
+    builds = any(
+        value.text.startswith("cls(") or value.value == subject.owner for value in returned(subject)
+    )
     is_own = declared in ("Self", subject.owner) or builds
     if not subject.owner or not (is_own or (first == "from" and not declared)):
         return None

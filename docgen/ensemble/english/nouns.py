@@ -126,4 +126,6 @@ def unglued(word: str) -> tuple[str, ...]:
 
 def _stands_alone(word: str) -> bool:
     listed = word in _COUNTED or word.removesuffix("s") in _COUNTED or word in MASS_NOUNS
-    return listed or word in ABBREVIATIONS or word in ADJECTIVES
+    return (
+        listed or (len(word) > 5 and is_noun(word)) or word in ABBREVIATIONS or word in ADJECTIVES
+    )

@@ -8,7 +8,7 @@ from docgen.ensemble.english.lexicon import (
     VERBS,
     VERBS_OR_NOUNS,
 )
-from docgen.ensemble.english.nouns import is_noun
+from docgen.ensemble.english.nouns import MASS_NOUNS, is_noun
 from docgen.ensemble.english.wording import (
     given,
     indefinite,
@@ -91,7 +91,7 @@ def task(words: tuple[str, ...]) -> str:
         return ""
     if rest and not is_noun(rest[-1]) and not is_plural(rest[-1]) and rest[0] not in PARTICLES:
         return ""
-    plural = bool(rest) and is_plural(rest[-1])
+    plural = bool(rest) and (is_plural(rest[-1]) or rest[-1] in ("case", *MASS_NOUNS))
     return (
         f"to {verb} {the(rest) if is_noun_phrase(rest) and not plural else ' '.join(rest)}".strip()
     )

@@ -127,7 +127,12 @@ def _names_its_result(subject: Subject, words: Words, *, is_sure: bool) -> bool:
     if words[:2] == ("number", "of"):
         return True
     is_command = subject.simple_name.rpartition("_")[2].isupper()  # ftp_LIST
-    if not VERBS.isdisjoint(words) or not is_sure or is_command or {"safe", "to"} & set(words):
+    if (
+        not VERBS.isdisjoint(set(words) - {"set"})
+        or not is_sure
+        or is_command
+        or {"safe", "to"} & set(words)
+    ):
         return False
     first, facts = words[0], subject.facts
     opens_well = is_noun(first) or is_adjective(first) or first in _FIRST_OF_A_NOUN

@@ -1,14 +1,14 @@
 """What a body does with a parameter, as remarks for its description."""
 
 import re
+from collections.abc import Sequence
+from itertools import takewhile
 
-from docgen.ensemble.english.bodies import sole_call
+from docgen.ensemble.english.mentions import Mention
 from docgen.ensemble.english.phrases import (
     Phrases,
-    arguments_of,
     is_construction,
     is_copy,
-    unkeyed,
 )
 from docgen.ensemble.english.wording import a
 from docgen.ensemble.records import Subject
@@ -21,28 +21,35 @@ _CHANGES = re.compile(
 _CHANGES_ANY_TYPE = ("append", "extend", "setdefault", "sort")
 _MUTABLE = re.compile(r"(?i)(\w+\.)*(\w*(list|set|map|dict)|collection|stringbu\w+|properties)\b")
 _SLEEPS = {"time": "seconds", "asyncio": "seconds", "Thread": "milliseconds"}
-# To say that a value goes to one of these tells a reader nothing.
-_PLUMBING = frozenset(
-    """add append bool cast contains debug dict equals error extend float format get getattr hasattr
-    info int isinstance iter join len list max min println put repr set str super this trace tuple
-    type update valueOf warn warning""".split()
-)
+_OPPOSITE_BOUNDS = {"at most": "greater than", "at least": "less than"}
+_DEMANDS = ("checkArgument", "isTrue")
+_QUALITIES = {
+    "notEmpty": "not be empty", "notBlank": "not be blank", "positive": "be positive",
+    "notNegative": "not be negative", "checkPositive": "be positive",
+    "checkPositiveOrZero": "not be negative", "checkNonnegative": "not be negative",
+}  # fmt: skip
 _INTROSPECTS = re.compile(r"\b(?:locals|vars|_getframe|currentframe)\(|\bnative\b")
 
 
 class Uses:
     """Reads one parameter's uses. Each method returns "" where the facts prove nothing."""
 
-    def __init__(self, subject: Subject, parameter: Parameter, phrases: Phrases) -> None:
-        """Count how often the code names the parameter."""
+    def __init__(
+        self, subject: Subject, parameter: Parameter, phrases: Phrases, count: int
+    ) -> None:
+        """Take a parameter, and how often the body names it."""
         self._subject, self._facts, self._phrases = subject, subject.facts, phrases
         self._parameter, self._name = parameter, parameter.name
-        named = rf"(?<![\w$])(?<![^.]\.){re.escape(self._name)}(?![\w$])"
-        self._mentions = len(re.findall(named, subject.code)) - 1
-        keywords = {p for e in self._facts.calls for p in e.expr.parts if p.kind == "keyword"}
-        self._mentions -= sum(p.value == self._name == p.parts[0].text for p in keywords)
+        self._mentions = count
         self._null = phrases.conditions.null
         self._is_kept = all(e.target.text != self._name for e in self._facts.assignments)
+
+    def are_all(self, mentions: Sequence[Mention]) -> bool:
+        """Tell whether these are all its mentions, and all mean the caller's value."""
+        is_rebound = any(
+            m.is_target and m.holder.kind not in ("attribute", "index") for m in mentions
+        )
+        return len(mentions) == self._mentions and not is_rebound
 
     def is_unused(self) -> bool:
         """Tell whether a body that does something never names it."""
@@ -77,22 +84,39 @@ class Uses:
         ]
         raised = {raised.event for raised in self._facts.raises}
         tests = [e.conditions[0].expr for e in sure if e in raised and len(e.conditions) == 1]
-        parts = [part for test in tests for part in (test.parts if test.kind == "or" else [test])]
+        tests += [negated(test) for test in self._demands(sure)]
+        parts = [part for test in tests for part in _alternatives(test)]
         needs = [self._need(part) for part in parts]
         if self._is_kept and any(not e.conditions and self._rejects_null(e.expr) for e in sure):
             needs.insert(0, f"not be {self._null}")
+        needs += [
+            _QUALITIES.get(e.expr.value, "")
+            for e in sure
+            if self._is_kept and not e.conditions and any(map(self._is, e.expr.parts[1:2]))
+        ]
         needs = list(dict.fromkeys(filter(None, needs)))[:2]
         if needs[1:] and all(need.startswith("not be ") for need in needs):
             return f"must {needs[0]} or {needs[1].removeprefix('not be ')}"
         return " and ".join(f"must {need}" for need in needs)
+
+    def _demands(self, sure: Sequence[Event]) -> list[Expr]:
+        """Return what the opening assertions and the calls of `checkArgument` insist on."""
+        opening = takewhile(lambda statement: statement.kind == "assert", self._facts.body)
+        checks = [e.expr for e in sure if e.expr.value in _DEMANDS and not e.conditions]
+        return [s.expr for s in opening] + [part for call in checks for part in call.parts[1:2]]
 
     def _need(self, failure: Expr) -> str:
         said, start = self._phrases.conditions.clause(failure), f"`{self._name}` "
         if not said.startswith(start) or " and " in said or said.endswith(("truthy", "falsy")):
             return ""
         said = said.removeprefix(start)
+        for bound, opposite in _OPPOSITE_BOUNDS.items():
+            if said.startswith(f"is {bound} "):
+                return f"be {opposite}{said.removeprefix(f'is {bound}')}"
         for form, need in (("is not ", "be "), ("is ", "not be "), ("does not ", "")):
             if said.startswith(form) and not said.startswith(("is neither", "is true", "is false")):
+                if " or not " in said or said.endswith("given"):
+                    return ""
                 return need + said.removeprefix(form)
         return ""
 
@@ -129,7 +153,7 @@ class Uses:
             return a(f"new `{value.value}`")
         local = {event.target.text for event in self._facts.assignments}
         is_global = value.kind == "name" and value.text[0].isalpha() and value.text not in local
-        return f"`{value.text}`" if is_global else ""
+        return f"`{value.text}`" if is_global else "a default"
 
     def _alternative(self, choice: Expr) -> Expr | None:
         if choice.kind == "or":
@@ -204,7 +228,9 @@ class Uses:
         if not self._is_kept or self._parameter.kind in ("variadic", "keywords"):
             return ""
         changes = [
-            e for e in facts.assignments if e.target.kind == "index" and self._owns(e.target)
+            e
+            for e in facts.assignments
+            if e.target.kind in ("index", "attribute") and self._owns(e.target)
         ]
         changes += [
             event
@@ -214,28 +240,15 @@ class Uses:
             and _CHANGES.fullmatch(event.expr.value)
             and (_MUTABLE.match(kind) or (not kind and event.expr.value in _CHANGES_ANY_TYPE))
         ]
+        closes = [e for e in facts.calls if e.expr.text == f"{self._name}.close()"]
+        if closes and "close" not in self._subject.simple_name:
+            return "closed afterwards" if any(not e.conditions for e in closes) else ""
         if changes:
             always = any(not event.guards for event in changes)
             return "modified in place" if always else "may be modified in place"
         copies = [e for e in facts.assignments if e.target.field and is_copy(e.expr, self._name)]
         sized = kind in ("int", "long")  # new ArrayList<>(capacity)
         return "a copy is kept" if copies and self._mentions == 1 and not sized else ""
-
-    def destination(self) -> str:
-        """Name the one call that gets it, as it is."""
-        if self._mentions != 1:
-            return ""
-        for call in (event.expr for event in self._facts.calls):
-            for argument in (x for x in arguments_of(call) if self._is(unkeyed(x))):
-                if call.text.startswith("super") and self._subject.kind == "constructor":
-                    return "passed on to the base class"
-                is_itself = call.value in (self._subject.simple_name, "cls")
-                if call.value in _PLUMBING or not call.value[:1].isalpha() or is_itself:
-                    return ""
-                renamed = argument.kind == "keyword" and argument.value != self._name
-                if renamed or call == sole_call(self._subject):
-                    return f"passed to `{call.value}`" + f" as `{argument.value}`" * renamed
-        return ""
 
     def is_called(self) -> bool:
         """Tell whether a Python body calls it."""
@@ -251,3 +264,10 @@ class Uses:
 
     def _owns(self, expr: Expr) -> bool:
         return self._is(expr.parts[0])
+
+
+def _alternatives(test: Expr) -> Sequence[Expr]:
+    """Return the tests of which any one makes this one hold."""
+    if test.kind == "not" and test.parts[0].kind == "and":
+        return [negated(part) for part in test.parts[0].parts]
+    return test.parts if test.kind == "or" else [test]

@@ -158,6 +158,7 @@ def parameter_words(parameter: Parameter) -> tuple[str, ...]:
     name, initials = words[0], "".join(word[0] for word in kind).lower()
     is_initials = name in initials or name == initials[:-1] + kind[-1].lower()
     is_short = len(name) == 1 or is_initials or (len(name) <= 3 and kind[-1].startswith(name))
+    is_short = is_short and kind[-1] not in PREPOSITIONS
     return (*kind, *["array"] * parameter.type.endswith("[]")) if is_short else words
 
 
