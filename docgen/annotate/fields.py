@@ -9,6 +9,7 @@ from functools import cached_property
 from docgen.comments.markup import first_sentence, neutral
 from docgen.comments.read import read
 from docgen.comments.words import stems
+from docgen.ensemble.english.context.settings import is_empty
 from docgen.ensemble.english.context.shapes import field_read, field_stored
 from docgen.ensemble.records import Field
 from docgen.source.facts import Declared, Expr, Facts
@@ -16,6 +17,7 @@ from docgen.source.languages import SourceFile
 from docgen.source.records import Class, Method
 
 _MOST_FIELDS = 24
+_MOST_PRESETS = 4
 _LONGEST_SENTENCE = 240
 _LINE_MARK = re.compile(r"(?m)^(?:#+:?|/{2,})[ \t]?")
 # These err towards too many writes, which only costs a sentence.
@@ -40,6 +42,7 @@ class Fields:
         self._language = source.outline.language
         self._described: dict[str, dict[str, Field]] = {}
         self._declared: dict[str, dict[str, Declared]] = {}
+        self._preset: dict[str, list[Field]] = {}
         self._defaults: dict[tuple[str, str], Expr | None] = {}
 
     def used_by(self, method: Method, facts: Facts) -> tuple[Field, ...]:
@@ -47,7 +50,8 @@ class Fields:
         parameters = {parameter.name for parameter in facts.parameters}
         names = [event.expr.field for event in facts.returns]
         names += [e.target.field for e in facts.assignments if e.expr.text in parameters]
-        if not any(names) or not (owner := self._classes.get(method.owner)):
+        starts = method.kind == "constructor" and self._language == "java"
+        if not (any(names) or starts) or not (owner := self._classes.get(method.owner)):
             return ()
         accessed = "" if method.kind == "constructor" else field_read(facts) or field_stored(facts)
         described, found = self._descriptions(owner), []
@@ -58,7 +62,23 @@ class Fields:
             if name == accessed:
                 field = field._replace(default=self._default(owner, name))
             found += [field] * any(field[1:])
-        return tuple(found)
+        others = (
+            [field for field in self._presets(owner) if field.name not in names] if starts else []
+        )
+        return (*found, *others)
+
+    def _presets(self, owner: Class) -> list[Field]:
+        """Return some fields that start empty, or with a value that a caller can replace."""
+        if owner.name not in self._preset:
+            own = [f for f in self._declared[owner.name].values() if f.value and not f.is_shared]
+            self._preset[owner.name] = [
+                Field(field.name, default=field.value)
+                for field in own[:_MOST_FIELDS]
+                if field.value
+                and field.value.value not in ("", "0", "false")
+                and (is_empty(field.value) or self._default(owner, field.name))
+            ][:_MOST_PRESETS]
+        return self._preset[owner.name]
 
     @cached_property
     def _classes(self) -> dict[str, Class | None]:

@@ -36,11 +36,11 @@ class Neighbour(NamedTuple):
 
 
 class Field(NamedTuple):
-    """A field that a method returns, or stores a parameter in. Its texts are neutral."""
+    """A field that a method returns, fills or, in a constructor, leaves. Its texts are neutral."""
 
     name: str
     comment: str = ""  # the first sentence of its own comment, or of its entry in the class's
-    default: Expr | None = None  # what it holds until a caller sets it
+    default: Expr | None = None  # what it holds until a caller, or this constructor, changes it
     borrowed: str = ""  # a constructor's words for the parameter that fills it
 
 
@@ -107,7 +107,8 @@ def _notes(subject: Subject) -> Iterator[str]:
         if field.comment or field.borrowed:
             yield f"Field {field.name}: {field.comment or field.borrowed}"
         if field.default:
-            yield f"Field {field.name}, until a caller sets it: {field.default.text}"
+            when = "as declared" if subject.kind == "constructor" else "until a caller sets it"
+            yield f"Field {field.name}, {when}: {field.default.text}"
     for label, other in (("Callee", subject.callee), ("Matching accessor", subject.partner)):
         if other is None:
             continue

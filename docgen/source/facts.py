@@ -140,6 +140,7 @@ class Declared(NamedTuple):
     comment: str  # as written, with its delimiters
     is_formal: bool  # a doc comment or a trailing one, which cannot head a group of fields
     value: Expr | None  # what it holds from there on, if the declaration settles that
+    is_shared: bool = False  # it belongs to the class, and not to an instance
 
 
 def negated(expr: Expr) -> Expr:

@@ -18,6 +18,7 @@ def declared(node: Node, text: Text) -> Iterator[Declared]:
     members = field(node, "body").named_children
     if members and members[-1].type == "enum_body_declarations":
         members = members[-1].named_children
+    has_initializer = any(member.type == "block" for member in members)
     for before, member in zip([None, *members], members, strict=False):
         if member.type != "field_declaration":
             continue
@@ -27,11 +28,14 @@ def declared(node: Node, text: Text) -> Iterator[Declared]:
         formal = javadoc if javadoc.startswith("/**") else after
         comment = (formal or above) if len(items) == 1 else ""
         # An annotation may have a framework fill the field.
-        is_managed = "@" in text.slice(member.start_byte, field(member, "type").start_byte)
+        modifiers = text.slice(member.start_byte, field(member, "type").start_byte)
+        is_managed, is_shared = has_initializer or "@" in modifiers, "static" in modifiers.split()
         for item in items:
             name, given = field(item, "name"), item.child_by_field_name("value")
             value = None if is_managed else value_of(given, text) if given else _zero(member, item)
-            yield Declared(text_of(name, text), name.start_byte, comment, bool(formal), value)
+            yield Declared(
+                text_of(name, text), name.start_byte, comment, bool(formal), value, is_shared
+            )
 
 
 def _zero(member: Node, item: Node) -> Expr:

@@ -33,9 +33,8 @@ def _assigned(statements: list[Node], prefix: str, text: Text) -> Iterator[Decla
         docstring = text_of(_sole(following, "string"), text)
         formal = docstring or above * above.startswith("#:") or after
         start = left.end_byte - len(name.encode())
-        yield Declared(
-            name, start, formal or above, bool(formal), value_of(right, text) if right else None
-        )
+        value = value_of(right, text) if right else None
+        yield Declared(name, start, formal or above, bool(formal), value, not prefix)
 
 
 def _sole(statement: Node | None, kind: str) -> Node | None:

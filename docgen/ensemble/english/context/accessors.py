@@ -17,7 +17,7 @@ _ACCESSOR_VERB = re.compile(
 )
 # Such words are about one call, or about more than the value.
 _OF_THE_CALL = re.compile(
-    r"(?i)\b(?:initial|new|given|specified|optional|default|starting|and|to the|to (?:be )?set)\b"
+    r"(?i)\b(?:initial|new|given|specified|optional|default|starting|and|to (?:be )?set)\b"
 )
 
 
@@ -76,7 +76,9 @@ def _phrase(subject: Subject, text: str) -> str:
         return ""
     if not says_more(phrase, subject.name, written):
         return ""
-    return phrase if gets else re.sub("^the current(?:ly)? ", "the ", phrase)
+    return (
+        phrase if gets else re.sub(r"(?<=^the )current | if (?:any|available|known)$", "", phrase)
+    )
 
 
 def _sentence(subject: Subject, phrase: str) -> str:
@@ -85,5 +87,9 @@ def _sentence(subject: Subject, phrase: str) -> str:
 
 def _default(subject: Subject, field: Field) -> str:
     value = field.default
-    said = Phrases(subject).constant(value) if value and value.kind != "null" else ""
-    return said and f"; the default is {said}"
+    # Zero is no news, and a parameter's own default would be taken for the one that is meant.
+    if not value or value.kind == "null" or (value.kind, value.value) == ("number", "0"):
+        return ""
+    said = Phrases(subject).constant(value)
+    is_clear = said and not any(parameter.default for parameter in subject.facts.parameters)
+    return f"; the default is {said}" if is_clear else ""

@@ -13,12 +13,13 @@ from docgen.ensemble.english.context.settings import (
     setting,
 )
 from docgen.ensemble.english.context.shapes import chained_call, is_chaining
+from docgen.ensemble.english.context.starts import starts
 from docgen.ensemble.english.lexicon import NOUNS_TOO, VERBS
 from docgen.ensemble.english.phrases import Phrases, arguments_of, is_construction, unkeyed
 from docgen.ensemble.english.wording import is_noun_phrase, listed, spelled_out, the
 from docgen.ensemble.records import Subject
 from docgen.source.exceptions import simple
-from docgen.source.facts import ABSENT, Expr, Statement
+from docgen.source.facts import ABSENT, Expr
 
 _ROOM = 74  # characters in which a second detail, or the parameters, still have a place
 _MOST_SETTINGS = 3
@@ -54,7 +55,7 @@ def from_constructor(subject: Subject, sentence: str) -> Reading | None:
         *arguments.fallbacks(),
         *_acts(subject, phrases, arguments),
         *arguments.kept(),
-        *_starts(subject, phrases),
+        *starts(subject, phrases),
         *arguments.sources(),
         *arguments.checked(),
     ]
@@ -176,81 +177,3 @@ def _own_step(call: Expr) -> str:
     is_verb = verb in VERBS - _ROUTINE and (verb not in NOUNS_TOO or verb in ("load", "read"))
     is_plain = is_noun_phrase(rest) and noun_of("_".join(rest)) and len(rest) <= 3
     return f"{verb} {the(rest)}" if is_own and is_verb and is_plain else ""
-
-
-def _starts(subject: Subject, phrases: Phrases) -> Iterator[Reading]:
-    """Say what the fields hold at the end, where that owes nothing to the caller."""
-    ranked = []
-    for statement in _settled(subject):
-        name, value = statement.target.field, statement.expr
-        is_public = subject.language == "python" and not name.startswith("_")
-        is_idle = value.kind == "null" or value.value in ("0", "-1", "false", "")
-        is_idle &= not is_empty(value)
-        if is_idle and (value.kind != "number" or value.value != "0" or subject.facts.parameters):
-            continue
-        if said := setting(name, value, phrases, quotable=is_public):
-            ranked.append(
-                (2 if is_idle else int(is_construction(value) and not is_empty(value)), said)
-            )
-    ranked.sort(key=lambda pair: pair[0])
-    chosen = list(dict.fromkeys(said for rank, said in ranked if rank <= max(ranked[0][0], 1)))
-    while len(chosen) > _MOST_SETTINGS or (chosen[1:] and len(listed(chosen)) > 50):
-        chosen.pop()
-    if chosen and all(said.startswith("no ") for said in chosen):
-        yield "defaults", f" with no {listed([said[3:] for said in chosen], 'or')}"
-    elif chosen:
-        yield "defaults", f" with {listed(chosen)}"
-
-
-def _settled(subject: Subject) -> list[Statement]:
-    """Return the assignments to fields that nothing later can have changed."""
-    found, touched = [], set[str]()
-    aliased = {id(s.expr) for s in subject.facts.body if s.target.kind == "name"}  # a.x = x = []
-    for statement in map(_as_assignment, reversed(subject.facts.body)):
-        name = statement.target.field
-        if statement.kind == "assign" and statement.operator == "=" and name not in touched:
-            found += [statement] * bool(name and id(statement.expr) not in aliased)
-        parts = list(_expressions(statement))
-        touched |= {part.field for part in parts}
-        if any(_may_change_any(part, subject) for part in parts):
-            break
-    return found[::-1]
-
-
-def _as_assignment(statement: Statement) -> Statement:
-    """Take a call of the instance's own setter for an assignment."""
-    call = statement.expr
-    is_call = statement.kind == "evaluate" and call.kind == "call" and len(call.parts) == 2
-    if (
-        not is_call
-        or call.parts[0].text not in ("", "this")
-        or not re.match("set[A-Z]", call.value)
-    ):
-        return statement
-    name = call.value[3].lower() + call.value[4:] if call.value[4:5].islower() else call.value[3:]
-    field = Expr("attribute", name, name, (Expr("name", "this", "self"),))
-    return Statement("assign", call.parts[1], (), field, "=")
-
-
-def _expressions(statement: Statement) -> Iterator[Expr]:
-    pending = [statement]
-    while pending:
-        statement = pending.pop()
-        yield from (*statement.expr.walk(), *statement.target.walk())
-        if statement.target.kind == "name":  # as in `self |= items`
-            yield Expr("call", "", "update", (statement.target,))
-        pending += statement.body
-
-
-def _may_change_any(expr: Expr, subject: Subject) -> bool:
-    """Tell a call that can reach every field of the instance."""
-    if expr.kind not in ("call", "new"):
-        return expr.value == "__dict__"
-    is_own = (
-        subject.language == "java" and expr.kind == "call" and expr.parts[0].text in ("", "super")
-    )
-    is_own &= not expr.value.startswith(("check", "require"))
-    passes_itself = any(
-        unkeyed(p).kind == "name" and unkeyed(p).value == "self" for p in expr.parts
-    )
-    return is_own or passes_itself or expr.value in ("super", "__init__")

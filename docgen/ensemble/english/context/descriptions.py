@@ -11,7 +11,7 @@ from docgen.ensemble.english.lexicon import (
     VERBS,
     VERBS_OR_NOUNS,
 )
-from docgen.ensemble.english.wording import mood_of, spelled_out
+from docgen.ensemble.english.wording import mood_of, spelled_out, third_person
 
 _CODE = re.compile(r"`[^`]+`")
 _ASIDE = re.compile(r" ?\((?!in )[^()]+\)(?=$|,)|(?:;| -+| —|:) .*|,? (?:e\.g|i\.e)\b.*")
@@ -46,9 +46,11 @@ _NO_OPENING = _SUBORDINATES | _FINITE | frozenset(
     same set so sometimes these they this those true false null none used useful there it its one
     some any each every simply optionally internal private public static protected""".split()
 )  # fmt: skip
+_ONLY_VERBS = {third_person(verb) for verb in (*VERBS - NOUNS_TOO, "contain", "represent")}
 _NAMES = frozenset("java python unix windows linux unicode english".split())
 _FILLER = stems(
-    "value object instance field attribute property variable current use class member new type"
+    "value object instance field attribute property variable current use class member new type "
+    "actual itself themselves"
 )
 
 
@@ -121,7 +123,11 @@ def _opens_a_phrase(first: str, second: str) -> bool:
     if mood_of(first):
         may_be_noun = first in VERBS_OR_NOUNS | NOUNS_TOO or first[:-1] in VERBS_OR_NOUNS
         return may_be_noun and second in ("of", "used", "that", "which", "containing")
-    return not first.endswith("s") or second in PREPOSITIONS | {"that", "which", "used"}
+    return (
+        not first.endswith("s")
+        or second in PREPOSITIONS | {"that", "which"}
+        or second.endswith("ed")
+    )
 
 
 def _has_a_main_verb(words: list[str], after_article: bool) -> bool:
@@ -131,7 +137,7 @@ def _has_a_main_verb(words: list[str], after_article: bool) -> bool:
         following = words[place + 1].lower() if words[place + 1 :] else ""
         previous = words[place - 1] if place else "the" * after_article
         clauses += word in _SUBORDINATES
-        only_a_verb = word[:-1] in VERBS - NOUNS_TOO or word in ("contains", "represents")
+        only_a_verb = word in _ONLY_VERBS
         governs = word.endswith("s") and word.islower() and following in ("the", "a", "an", "all")
         only_a_verb |= previous in ("just", "simply", "always", "also") and word.endswith("s")
         is_third = (only_a_verb or governs) and word not in PREPOSITIONS and previous != "the"

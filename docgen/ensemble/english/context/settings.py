@@ -39,7 +39,7 @@ def is_empty(value: Expr) -> bool:
         return True
     if value.kind not in ("call", "new") or not _HOLDER.fullmatch(value.value):
         return False
-    return len(arguments_of(value)) <= (value.value == "defaultdict")
+    return len(arguments_of(value)) <= (value.value == "defaultdict") and value.text.endswith(")")
 
 
 def fresh(value: Expr, phrases: Phrases) -> str:

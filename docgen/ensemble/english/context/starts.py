@@ -1,0 +1,100 @@
+"""What a new instance's fields hold, where that owes nothing to the caller."""
+
+import re
+from collections.abc import Iterator
+
+from docgen.ensemble.english.bodies import Reading
+from docgen.ensemble.english.context.settings import is_empty, setting
+from docgen.ensemble.english.phrases import Phrases, is_construction, unkeyed
+from docgen.ensemble.english.wording import listed
+from docgen.ensemble.records import Subject
+from docgen.source.facts import Expr, Statement
+
+_MOST_SETTINGS = 3
+_ROOM = 50  # characters
+
+
+def starts(subject: Subject, phrases: Phrases) -> Iterator[Reading]:
+    """Say what the fields hold when a constructor ends."""
+    ranked = []
+    for statement in _settled(subject):
+        name, value = statement.target.field, statement.expr
+        is_public = subject.language == "python" and not name.startswith("_")
+        is_idle = value.kind == "null" or value.value in ("0", "-1", "false", "")
+        is_idle &= not is_empty(value)
+        if is_idle and (value.kind != "number" or value.value != "0" or subject.facts.parameters):
+            continue
+        if said := setting(name, value, phrases, quotable=is_public):
+            ranked.append(
+                (2 if is_idle else int(is_construction(value) and not is_empty(value)), said)
+            )
+    ranked.sort(key=lambda pair: pair[0])
+    chosen = list(dict.fromkeys(said for rank, said in ranked if rank <= max(ranked[0][0], 1)))
+    while len(chosen) > _MOST_SETTINGS or (chosen[1:] and len(listed(chosen)) > _ROOM):
+        chosen.pop()
+    if chosen and all(said.startswith("no ") for said in chosen):
+        yield "defaults", f" with no {listed([said[3:] for said in chosen], 'or')}"
+    elif chosen:
+        yield "defaults", f" with {listed(chosen)}"
+
+
+def _settled(subject: Subject) -> list[Statement]:
+    """Return the assignments to fields that nothing later can have changed."""
+    found, touched = [], set[str]()
+    aliased = {id(s.expr) for s in subject.facts.body if s.target.kind == "name"}  # a.x = x = []
+    body = list(map(_as_assignment, subject.facts.body))
+    # Java runs the fields' initializers after the superclass's constructor.
+    after = int(bool(body) and body[0].expr.value == "super" and body[0].kind == "evaluate")
+    body[after:after] = [_assignment(f.name, f.default) for f in subject.fields if f.default]
+    for statement in reversed(body):
+        name = statement.target.field
+        if statement.kind == "assign" and statement.operator == "=" and name not in touched:
+            found += [statement] * bool(name and id(statement.expr) not in aliased)
+        parts = list(_expressions(statement))
+        touched |= {part.field for part in parts}
+        if any(_may_change_any(part, subject) for part in parts):
+            break
+    return found[::-1]
+
+
+def _as_assignment(statement: Statement) -> Statement:
+    """Take a call of the instance's own setter for an assignment."""
+    call = statement.expr
+    is_call = statement.kind == "evaluate" and call.kind == "call" and len(call.parts) == 2
+    if (
+        not is_call
+        or call.parts[0].text not in ("", "this")
+        or not re.match("set[A-Z]", call.value)
+    ):
+        return statement
+    name = call.value[3].lower() + call.value[4:] if call.value[4:5].islower() else call.value[3:]
+    return _assignment(name, call.parts[1])
+
+
+def _assignment(name: str, value: Expr) -> Statement:
+    field = Expr("attribute", name, name, (Expr("name", "this", "self"),))
+    return Statement("assign", value, (), field, "=")
+
+
+def _expressions(statement: Statement) -> Iterator[Expr]:
+    pending = [statement]
+    while pending:
+        statement = pending.pop()
+        yield from (*statement.expr.walk(), *statement.target.walk())
+        if statement.target.kind == "name":  # as in `self |= items`
+            yield Expr("call", "", "update", (statement.target,))
+        pending += statement.body
+
+
+def _may_change_any(expr: Expr, subject: Subject) -> bool:
+    """Tell a call that can reach every field of the instance."""
+    if expr.kind not in ("call", "new"):
+        return expr.value == "__dict__"
+    is_own = (
+        subject.language == "java" and expr.kind == "call" and expr.parts[0].text in ("", "super")
+    )
+    is_own &= not expr.value.startswith(("check", "require"))
+    passes_itself = any(
+        unkeyed(p).kind == "name" and unkeyed(p).value == "self" for p in expr.parts
+    )
+    return is_own or passes_itself or expr.value in ("super", "__init__")
