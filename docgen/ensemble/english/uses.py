@@ -171,6 +171,9 @@ class Uses:
         covering = [test for test in tests if self._tests_null(test)]
         if not covering or any(self._is_about_null(raised.event, True) for raised in facts.raises):
             return False
+        asserted = any(s.kind == "assert" and s.expr in covering for s in facts.body)
+        if asserted or any(self._is(e.target) and not e.conditions for e in facts.assignments):
+            return False
         covered = {part for test in covering for part in test.walk()}
         leaves = any(self._is_about_null(event, True) for event in facts.returns)
         loose = [] if self._is_first(covering[0]) and leaves else [*facts.loops, *facts.tests]
