@@ -177,7 +177,6 @@ def method(body, head="def f(self)"):
             "bare call",
             "Call `request` with `'PUT'` and the given URL, and return its result.",
         ),
-        ("void fatal(String m) { logger.error(m); }", "logging", "Log an error."),
         (
             "void seek() { throw new UnsupportedOperationException(); }",
             "always raises",
@@ -209,16 +208,6 @@ def method(body, head="def f(self)"):
             "Throw `E` if `day` is less than 1.",
         ),
         (
-            "void closeFile() { if (file == null) return; g(file); }",
-            "conditional",
-            "Close the file, doing nothing if the file is `null`.",
-        ),
-        (
-            "void drop() { stream.close(); stream = null; }",
-            "update",
-            "Close the stream and set the stream to `null`.",
-        ),
-        (
             method("self.day = 1\n  return self.weeks", "@property\n def monday(self)"),
             "relay",
             "Set the day to 1 and return the value of `weeks`.",
@@ -228,7 +217,6 @@ def method(body, head="def f(self)"):
             "may be null",
             "Return the item, or `null`.",
         ),
-        ("void hit() { hitCount++; }", "assignment", "Increase the hit count by 1."),
         ("List all() { return new ArrayList<>(items); }", "derived", "Return a copy of the items."),
         ("int n() { return items.size(); }", "derived", "Return the number of items."),
         ("URL where() { return request.getUrl(); }", "part", "Return the URL of the request."),
@@ -243,11 +231,6 @@ def method(body, head="def f(self)"):
             "Item[] all() { return items != null ? items : NO_ITEMS; }",
             "choice",
             "Return the items, or `NO_ITEMS` if there are none.",
-        ),
-        (
-            "void fire(Event event) { for (L l : listeners) l.onStart(event); }",
-            "for each",
-            "Call `onStart` on each of the listeners with the given event.",
         ),
         (
             "Basket setOwner(String owner) { this.owner = owner; return this; }",

@@ -16,12 +16,11 @@ from docgen.ensemble.english.results import gives_itself, gives_result
 from docgen.ensemble.english.returns import null_case
 from docgen.ensemble.english.wording import is_noun_phrase, is_plural, listed, spelled_out, this
 from docgen.ensemble.records import LAST_RESORT, Subject
-from docgen.source.facts import ABSENT, Expr, negated
+from docgen.source.facts import ABSENT, Expr
 
 _MOST_WORDS = 22
 _MOST_DEFAULTS = 3
 _DECLARED = re.compile("None|Optional")
-_TESTS = ("check", "validate", "verify", "ensure", "throw", "raise")  # the condition is their work
 # To say that a method calls one of these tells a reader nothing.
 _PLUMBING = "add append cast extend format get getattr join min max put remove set warn".split()
 _LEVELS = {
@@ -38,7 +37,7 @@ def with_detail(subject: Subject, reading: Reading) -> Reading | None:
     if variant == LAST_RESORT:
         return _bare_call(subject, phrases) or _stand_in(subject, phrases, "")
     details: tuple[Callable[[Subject, Phrases, str], Reading | None], ...] = (
-        _stand_in, _lazy, _nullable, _conditional, _overload, _delegating, _fluent,
+        _stand_in, _lazy, _nullable, _overload, _delegating, _fluent,
     )  # fmt: skip
     if subject.kind == "constructor":
         details = (_defaults, _overload)
@@ -88,24 +87,6 @@ def _nullable(subject: Subject, _: Phrases, sentence: str) -> Reading | None:
         return "nullable", sentence + case
     finds = sentence.startswith(("find the", "load the", "read the", "parse the", "create a"))
     return ("nullable action", f"{sentence}, returning {case[5:]}") if finds else None
-
-
-def _conditional(subject: Subject, phrases: Phrases, sentence: str) -> Reading | None:
-    """Read a body in which everything happens under one condition."""
-    facts = subject.facts
-    if gives_result(subject) or facts.raises or not facts.tests or sentence.startswith(_TESTS):
-        return None
-    test = facts.tests[0]
-    inner = set(test.walk())
-    acts = [event for event in (*facts.assignments, *facts.calls) if event.expr not in inner]
-    firsts = {event.guards[0].expr if event.guards else ABSENT for event in acts}
-    if firsts not in ({test}, {negated(test)}) or any(g.kind == "loop" for g in acts[0].guards[:1]):
-        return None
-    joint, when = (
-        " if" if firsts == {test} else ", doing nothing if",
-        phrases.conditions.clause(test),
-    )
-    return ("conditional", f"{sentence}{joint} {when}") if when else None
 
 
 def _overload(subject: Subject, phrases: Phrases, sentence: str) -> Reading | None:

@@ -1,0 +1,1 @@
+"""Sentences about methods that are called for what they do, and not for a result."""

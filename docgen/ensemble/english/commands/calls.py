@@ -1,0 +1,259 @@
+"""A call as a step, from what is known of the callee or else from its name."""
+
+import re
+
+from docgen.ensemble.english.commands.nouns import Nouns, noun, owned
+from docgen.ensemble.english.commands.output import output_step
+from docgen.ensemble.english.commands.settings import setting
+from docgen.ensemble.english.commands.steps import MINOR, NOTABLE, PLAIN, Step
+from docgen.ensemble.english.lexicon import PARTICLES, TRANSITIVE, VERBS, VERBS_OR_NOUNS
+from docgen.ensemble.english.phrases import unkeyed
+from docgen.ensemble.english.wording import a, indefinite, is_plural, spelled_out, this
+from docgen.source.facts import ABSENT, Expr
+
+# By the callee and its number of arguments: the verb, its object, and the rest. {0} is the
+# receiver, and the arguments follow; after a bar stands what to say if they cannot be named.
+_KNOWN = {
+    "add/1 addElement/1 offer/1": "add;{1}|an entry;to {0}",
+    "append/1 addLast/1": "append;{1}|;to {0}",
+    "appendleft/1 addFirst/1": "add;{1}|an entry;to the front of {0}",
+    "appendChild/1": "append;{1}|a child;to {0}",
+    "addAll/1 extend/1 putAll/1": "add;{1}|entries;to {0}",
+    "update/1": "update;{0};with {1}|",
+    "push/1": "push;{1}|an entry;onto {0}",
+    "put/1 put_nowait/1": "put;{1}|an item;on {0}",
+    "put/2 setProperty/2": "store;{2}|an entry;in {0} under {1}|in {0}",
+    "remove/1 discard/1 removeElement/1 removeChild/1": "remove;{1}|an entry;from {0}",
+    "removeAll/1": "remove;{1}|entries;from {0}",
+    "pop/0": "pop;an entry;from {0}",
+    "pop/2": "remove;{1}|an entry;from {0}",
+    "incrementAndGet/0 getAndIncrement/0": "increment;{0};",
+    "decrementAndGet/0 getAndDecrement/0": "decrement;{0};",
+    "addAndGet/1 getAndAdd/1": "add;{1};to {0}",
+    "countDown/0": "count down;{0};",
+    "join/0 wait/0 await/0": "wait for;{0};",
+    "notifyAll/0 notify_all/0 signalAll/0": "wake;all waiting threads;",
+    "send/1 sendall/1": "send;{1};through {0}",
+    "seek/1": "move;{0};to position {1}",
+}
+_FORMS = {callee: form.split(";") for callees, form in _KNOWN.items() for callee in callees.split()}
+_FUNCTIONS = {
+    "os.remove": "delete;the file at {1}|a file;",
+    "os.unlink": "delete;the file at {1}|a file;",
+    "shutil.rmtree": "delete;the tree at {1}|a directory tree;",
+    "sys.exit": "exit;the process;",
+    "System.exit": "exit;the process;",
+    "System.setProperty": "set;the system property {1}|a system property;",
+    "Collections.sort": "sort;{1};",
+    "Arrays.sort": "sort;{1};",
+    "Collections.addAll": "add;{2};to {1}",
+    "Arrays.fill": "fill;{1};with {2}",
+}
+_FIELD = re.compile(r"\{(\d)\}")
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Done to the receiver itself, or to a part of it that the callee's name gives.
+_ENDS = _words("""
+    abort cancel clear close commit destroy disconnect dispose flush free interrupt invalidate kill
+    refresh release repaint reset roll shut stop terminate
+""")
+_ON_ITSELF = _ENDS | _words("""
+    activate connect deactivate delete disable enable execute hide increment initialize open pause
+    reload restart resume reverse rewind run save show sort start suspend update validate
+""")
+_TELLS = _words("notify fire emit post publish broadcast dispatch")
+_TOWARDS = {
+    **dict.fromkeys(("add", "append", "attach", "write", "prepend"), "to"),
+    **dict.fromkeys(("remove", "delete", "detach", "unregister", "deregister"), "from"),
+    "register": "with", "insert": "into", "push": "onto", "send": "through",
+}  # fmt: skip
+_ONE_OF_MANY = _words("add append create insert register emit fire post send report push")
+# A step named by one of these says too little, or is likely to be misread.
+_EMPTY_VERBS = _words("""
+    assert call check debug do end ensure fail force get handle log make perform process put test
+    trace use visit line flag format index link list map order output request step
+""")
+_LISTENERS = ("listener", "observer", "subscriber", "watcher")
+
+
+def call_step(call: Expr, nouns: Nouns) -> Step:
+    """Put a call into words, as far as that is safe."""
+    receiver, *arguments = call.parts
+    source = f"{call.value} {receiver.value * (receiver.value != 'self')}"
+    if call.value == nouns.subject.simple_name and receiver.text.startswith("super"):
+        return Step(source=source, kind="inherited")
+    if call.value == nouns.subject.simple_name and nouns.is_own(receiver):
+        return Step(source=source, kind="namesake")
+    own = nouns.is_own(receiver)
+    place = "" if own or receiver is ABSENT else nouns.thing(receiver)
+    passes_on = [part.text for part in arguments] == list(nouns.parameters)
+    spreads = call.value == nouns.subject.simple_name and place in nouns.items.values()
+    if spreads and passes_on and nouns.subject.facts.body[1:] and call.value not in _ENDS:
+        return Step(source=source, kind="namesake", place=place)
+    step = (
+        output_step(call, nouns)
+        or _known(call, place, nouns)
+        or _callback(call, place, nouns)
+        or _on_argument(call, nouns)
+        or (_named(call, place, arguments, nouns) if own or place else None)
+        or _quoted(call, place, nouns)
+    )
+    return step._replace(source=source, place=step.place or place)
+
+
+def _quoted(call: Expr, place: str, nouns: Nouns) -> Step:
+    """Name a public callee, for want of words for what it does."""
+    if not call.value[:1].isalpha() or not (place or nouns.is_own(call.parts[0])):
+        return Step()
+    return Step("call", f"`{call.value}`", place and f"on {place}", PLAIN, kind="call")
+
+
+def _known(call: Expr, place: str, nouns: Nouns) -> Step | None:
+    receiver, *arguments = call.parts
+    if call.value in ("wait", "join"):
+        arguments = [part for part in arguments if "timeout" not in part.text.lower()]
+    if call.value in ("add", "append", "remove", "discard", "put", "push") and receiver.field:
+        place = nouns.holder(receiver)
+    form = _FORMS.get(f"{call.value}/{len(arguments)}") if place else None
+    if function := _FUNCTIONS.get(f"{receiver.text}.{call.value}"):
+        form = function.split(";")
+    if call.value == "set" and receiver.field and len(arguments) == 1:
+        return setting(spelled_out(nouns.resolved(receiver).value), "", arguments[0], nouns)
+    if not form or any(argument.kind == "keyword" for argument in arguments):
+        return None
+    names = [place, *map(nouns.value, arguments[:2]), "", ""]
+    parts = [_filled(part, names) for part in form]
+    if None in parts:
+        return None
+    verb, thing, rest = (part or "" for part in parts)
+    if thing in ("None", "`null`"):
+        return None
+    if verb == "store" and thing == "an entry" and names[1].startswith("`"):
+        verb, thing, rest = "set", f"the {names[1]} entry", f"in {place}"
+    if verb == "remove" and thing.startswith("a new"):
+        thing = "an entry"
+    if not rest and verb == "update":
+        return Step(verb, thing, "", MINOR)
+    return Step(verb, thing, rest, NOTABLE if function or verb in ("remove", "wake") else PLAIN)
+
+
+def _filled(form: str, names: list[str]) -> str | None:
+    """Fill in the first of a form's alternatives whose values all have names."""
+    for choice in form.split("|"):
+        if all(names[int(number)] for number in _FIELD.findall(choice)):
+            return choice.format(*names)
+    return None
+
+
+def _callback(call: Expr, place: str, nouns: Nouns) -> Step | None:
+    """Read a call to a listener, or to a function that was passed in."""
+    words = spelled_out(call.value)
+    if place.removesuffix("s").endswith(_LISTENERS) and words:
+        acts = words[0] in _ON_ITSELF or words[0] in _TOWARDS or words[0] in ("set", "put", "pop")
+        only = len(nouns.subject.facts.calls) <= 3 and call.value != nouns.subject.simple_name
+        how = f"through `{call.value}`" if only and call.value[0] != "_" else ""
+        return None if acts else Step("notify", place, how, NOTABLE)
+    if call.parts[0] is not ABSENT or not nouns.python:
+        return None
+    if call.value not in nouns.parameters and call.value not in nouns.items:
+        return None
+    called = nouns.thing(Expr("name", call.value, call.value))
+    passed = nouns.value(call.parts[1]) if len(call.parts) == 2 else ""
+    return Step("call", called, passed and f"with {passed}") if called else None
+
+
+def _on_argument(call: Expr, nouns: Nouns) -> Step | None:
+    """Read a helper that ends something, such as `closeQuietly(socket)`."""
+    words = spelled_out(call.value)
+    static = call.parts[0] is ABSENT or call.parts[0].text[:1].isupper()
+    if (
+        not static
+        or len(call.parts) != 2
+        or words[1:] != ("quietly",)
+        or words[0] not in _ON_ITSELF
+    ):
+        return None
+    thing = nouns.thing(call.parts[1])
+    return Step(words[0], thing, "quietly", NOTABLE) if thing else None
+
+
+def _named(call: Expr, place: str, arguments: list[Expr], nouns: Nouns) -> Step | None:
+    """Read the callee's name as a verb and its object. An empty `place` is the instance."""
+    verb, *rest = spelled_out(call.value) or ("",)
+    if verb in _EMPTY_VERBS or not (verb in VERBS or verb in VERBS_OR_NOUNS):
+        return None
+    if verb == "set" and rest[:1] != ["up"]:
+        return setting(rest, place, arguments[0], nouns) if rest and len(arguments) == 1 else None
+    weight = NOTABLE if verb in _ENDS or verb in _TELLS else PLAIN
+    action = f"{verb} {rest.pop(0)}" if rest and rest[0] in PARTICLES else verb
+    if not rest:
+        step = _verb_alone(action, place, arguments, nouns)
+    else:
+        step = _verb_and_object(action, rest, place, arguments, nouns)
+    kind = "known" if not rest and verb in _ENDS else "named"
+    return step and step._replace(weight=weight if step.weight > MINOR else MINOR, kind=kind)
+
+
+def _verb_alone(action: str, place: str, arguments: list[Expr], nouns: Nouns) -> Step | None:
+    verb = action.partition(" ")[0]
+    options = all(part.kind in ("keyword", "bool") for part in arguments)
+    if verb in _ON_ITSELF and options:
+        return Step(action, place or this(nouns.subject), "", PLAIN if place else MINOR)
+    plain = [part for part in arguments if part.kind not in ("keyword", "other")]
+    thing = nouns.value(plain[0]) if len(plain) == 1 else ""
+    if (
+        not thing.startswith(("the ", "each ", "a new ", "this "))
+        or verb != action
+        or verb == "write"
+    ):
+        return None
+    if place and verb in _TOWARDS:
+        return Step(verb, thing, f"{_TOWARDS[verb]} {place}")
+    if place:
+        serves = place.endswith(("er", "or", "client", "service", "engine")) and "each" not in place
+        acts = (verb in TRANSITIVE or verb in _TELLS) and verb not in ("compare", "notify")
+        return Step(verb, thing, f"through {place}") if serves and acts else None
+    return Step(verb, thing) if verb in _TOWARDS or (verb in _TELLS and verb != "notify") else None
+
+
+def _verb_and_object(
+    action: str, rest: list[str], place: str, arguments: list[Expr], nouns: Nouns
+) -> Step | None:
+    everything = rest[0] == "all" and is_plural(rest[-1])
+    name = noun(rest[everything:])
+    if not name or name.endswith(("ly", "internal", "implementation")):
+        return None
+    if action in ("start", "stop") and name.endswith("ing"):
+        return None if place else Step(action, name)
+    thing = indefinite(rest) if action in _ONE_OF_MANY else f"the {name}"
+    passed = nouns.value(arguments[0]) if arguments else ""
+    if re.search(f" {rest[-1]}(?:$| that | whose )", passed):
+        thing = passed
+    if not arguments[1:] and passed[:2] in ("`'", '`"') and not is_plural(name):
+        thing = f"the {name} {passed}"
+    made = nouns.resolved(arguments[0]) if len(arguments) == 1 else ABSENT
+    if (
+        action in _TELLS
+        and made.kind in ("call", "new")
+        and re.fullmatch(r"(?:[A-Z][a-z]+)+", made.value)
+    ):
+        thing = a(f"`{made.value}`" + f" {name}" * (not made.value.lower().endswith(name)))
+    if everything:
+        thing = f"all {name}"
+    if action == "notify" and not name.removesuffix("s").endswith(_LISTENERS):
+        return None
+    if not place:
+        # An argument that goes unsaid may be the whole point of the call.
+        loses = "`" not in thing and any(
+            unkeyed(part).kind not in ("name", "other") or part.text.isupper()
+            for part in arguments[thing == passed :]
+        )
+        return Step(action, thing, "", MINOR if loses and action not in _ENDS else PLAIN)
+    if action in _TOWARDS:
+        return Step(action, thing, f"{_TOWARDS[action]} {place}")
+    part = owned(place.replace("the given ", "the "), name)
+    return Step(action, part) if action in _ENDS and part and not arguments else None

@@ -1,0 +1,65 @@
+"""Several steps as one clause."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from docgen.ensemble.english.commands.steps import Step
+from docgen.ensemble.english.mood import in_mood, third_person
+from docgen.ensemble.english.wording import listed
+
+_MOST_STEPS = 3
+_IT_AGAIN = re.compile(
+    r"^(\w+ ((?:the|this)(?: \w+){1,3}?)(?: as [\w ]+?)?(?: and|, then|,) \w+) "
+    r"\2(?=$|,| as | to | and | from | in )"
+)
+
+
+def meanwhile(steps: Sequence[Step]) -> str:
+    """Join steps as participles; "" if a condition would seem to cover too many."""
+    if any(step.when or "," in step.rest for step in steps[:-1]) or (steps[1:] and steps[-1].when):
+        return ""
+    return _tidy(" and ".join(step.said(ongoing=True) for step in steps))
+
+
+def in_turn(steps: Sequence[Step], *, then: bool = False) -> str:
+    """Join a few steps, if the result reads right in the third person too."""
+    clauses = [step.said() for step in steps]
+    if steps[1:] and all(step.verb == "set" for step in steps) and not any(s.when for s in steps):
+        plain = all(
+            s.rest.startswith("to ") and " if " not in s.rest and " and " not in s.thing
+            for s in steps
+        )
+        return f"set {listed([clause[4:] for clause in clauses])}" if plain else ""
+    if (
+        any(first.verb == second.verb and not second.when for first, second in pairwise(steps))
+        and steps[2:]
+    ):
+        return ""
+    if len(steps) > _MOST_STEPS or any(re.search(r" ,| if ", clause) for clause in clauses[:-1]):
+        return ""
+    conditional = " if " in clauses[-1]
+    if len(steps) == _MOST_STEPS:
+        last = conditional or not (then or " and " in clauses[0])
+        joints = [" and ", ", then "] if last else [", then ", " and "]
+    else:
+        apart = then or conditional or any(" and " in clause for clause in clauses)
+        joints = [", then " if apart else " and "][: len(steps) - 1]
+    sentence, starts = clauses[0], [0]
+    for joint, clause in zip(joints, clauses[1:], strict=True):
+        sentence += joint
+        starts.append(sentence.count(" "))
+        sentence += clause
+    if (other := steps[-1].otherwise) and sentence.endswith(other.said()):
+        starts.append(sentence.count(" ") - other.said().count(" "))
+    words, third = sentence.split(" "), in_mood(sentence, "third").lower().split(" ")
+    return _tidy(sentence) if all(third[n] == third_person(words[n]) for n in starts) else ""
+
+
+def _tidy(sentence: str) -> str:
+    """Close up a comma, and say "it" for what has just been named."""
+    sentence = sentence.replace(" ,", ",")
+    return _IT_AGAIN.sub(
+        lambda m: f"{m[1]} {'them' if m[2].endswith('s') and not m[2].endswith('ss') else 'it'}",
+        sentence,
+    )

@@ -1,0 +1,282 @@
+"""What the grammar says of methods that return nothing."""
+
+import pytest
+from helpers import subject
+
+from docgen.ensemble.english.commands.nouns import singular
+from docgen.ensemble.english.commands.sentences import command_readings
+from docgen.ensemble.english.commands.steps import gerund
+from docgen.ensemble.english.mood import in_mood
+from docgen.ensemble.english.names import from_name
+from docgen.ensemble.grammar import Grammar
+
+
+def said(code):
+    """A Python snippet whose first parameter is `self` is a method."""
+    method = subject(f"class Basket:\n {code}" if "(self" in code else code)
+    return [sentence for _, sentence in command_readings(method, from_name(method))]
+
+
+STEPS = [
+    ("void close() { stream.close(); buffer.clear(); }", "close the stream and clear the buffer"),
+    ("void close() { stream.close(); stream = null; }", "close the stream"),
+    ("void finish() { if (debug) System.out.println(1); stream.flush(); }", "flush the stream"),
+    (
+        "void reset() { count = 0; total = 0; items.clear(); }",
+        "set the count and total to 0, then clear the items",
+    ),
+    (
+        "void touch() { count++; updateTime = System.currentTimeMillis(); }",
+        "increment the count and set the update time to the current time",
+    ),
+    (
+        "void copyFrom(Basket basket) { size = basket.size; owner = basket.getOwner(); }",
+        "copy the size and owner from the given basket",
+    ),
+    (
+        "void addItem(Item item) { if (frozen) queue.add(item); else items.add(item); }",
+        "add the given item to the queue if this basket is frozen, or else to the items",
+    ),
+    ("void reset() { super.reset(); items.clear(); }", "reset this basket, then clear the items"),
+    (
+        "def register(name, handler):\n _handlers[name] = handler",
+        "store the given handler in the handlers under the given name",
+    ),
+    ("def reset():\n global _cache\n _cache = None", "clear the cache"),
+]
+SETTERS = [
+    (
+        "void setTitle(String title) { this.title = title; dirty = true; }",
+        "set the title and mark this basket as dirty",
+    ),
+    (
+        "void setTitle(String title) { this.title = title; cache = null; }",
+        "set the title and clear the cache",
+    ),
+    (
+        "void setItems(List<Item> items) { this.items = new ArrayList<>(items); }",
+        "store a copy of the given items",
+    ),
+    (
+        "void setLimit(int limit) { this.limit = Math.min(limit, MOST); }",
+        "set the limit, capping it at `MOST`",
+    ),
+    (
+        "void setLabel(String label) { this.label = label == null ? BLANK : label; }",
+        "set the label, using `BLANK` in place of `null`",
+    ),
+    (
+        "def set_timeout(self, timeout):\n  self._timeout = timeout or 30",
+        "set the timeout, falling back on 30",
+    ),
+    (
+        "void setLevel(int n) { level = n; for (Basket c : children) c.setLevel(n); }",
+        "set the level, then do the same for each child",
+    ),
+]
+GUARDS = [
+    (
+        "void close() { if (closed) return; closed = true; stream.close(); }",
+        "close the stream, unless this basket is already closed",
+    ),
+    (
+        "void close() { if (socket != null) { socket.close(); socket = null; } }",
+        "close the socket, if there is one",
+    ),
+    (
+        "void addTag(Tag tag) { if (!tags.contains(tag)) tags.add(tag); }",
+        "add the given tag to the tags, unless it is already there",
+    ),
+    (
+        "void removeTag(Tag tag) { if (tags.contains(tag)) tags.remove(tag); }",
+        "remove the given tag from the tags, if it is there",
+    ),
+    (
+        "void loadItems() { if (itemsLoaded) return; f(); g(); itemsLoaded = true; }",
+        "load the items, unless that has already been done",
+    ),
+    (
+        "void sendReport() { if (client == null) return; f(); g(); }",
+        "send the report, doing nothing if there is no client",
+    ),
+    (
+        "void addItem(Item i) { if (items == null) items = new ArrayList<>(); items.add(i); }",
+        "add an item, creating the collection of items on first use",
+    ),
+]
+LOOPS = [
+    (
+        "void stop() { for (Worker w : workers) if (w.isAlive()) w.interrupt(); }",
+        "interrupt each worker that is alive",
+    ),
+    (
+        "void stop() { for (Worker w : workers) { if (!w.isAlive()) continue; w.interrupt(); } }",
+        "interrupt each worker that is alive",
+    ),
+    (
+        "void stop() { for (int i = 0; i < workers.length; i++) workers[i].interrupt(); }",
+        "stop this basket by interrupting each worker",
+    ),
+    ("void stop() { workers.forEach(Worker::interrupt); }", "interrupt each worker"),
+    ("void stop() { workers.forEach(w -> w.interrupt()); }", "interrupt each worker"),
+    (
+        "def run_hooks(self, event):\n  for hook in self._hooks:\n   hook(event)",
+        "call each hook with the given event",
+    ),
+    (
+        "void drainQueue() { while (!queue.isEmpty()) f(queue.poll()); }",
+        "drain the queue, continuing until it is empty",
+    ),
+    (
+        "void printTree(Node node) { f(node); for (Node c : node.getChildren()) printTree(c); }",
+        "print the tree, recursing into each of the node's children",
+    ),
+]
+FAILURES = [
+    (
+        "void close() { try { stream.close(); } catch (IOException e) { } }",
+        "close the stream, ignoring I/O errors",
+    ),
+    (
+        "void close() { try { stream.close(); } catch (Exception e) { log.warn(e); } }",
+        "close the stream, logging any error",
+    ),
+    (
+        "void loadItems() { try { f(); } catch (IOException e) { throw new Failure(e); } }",
+        "load the items, turning I/O errors into `Failure`",
+    ),
+    (
+        "void saveItem(Item item) { try { f(item); } finally { stream.close(); } }",
+        "save the item, closing the stream even on failure",
+    ),
+    (
+        "def forget(self, key):\n  with suppress(KeyError):\n   del self._entries[key]",
+        "remove the given key from the entries, ignoring `KeyError`",
+    ),
+    (
+        "void checkSize(int size) { if (size < 0) throw new Failure(); }",
+        "throw `Failure` if `size` is negative",
+    ),
+    (
+        "void checkItems() { for (Item i : items) if (i == null) throw new Failure(); }",
+        "throw `Failure` if any item is `null`",
+    ),
+    (
+        "void checkSize(int size) { if (f(g(size), h())) throw new Failure(); }",
+        "check the size, throwing `Failure` on failure",
+    ),
+]
+MANNERS = [
+    (
+        "void printReport() { for (Item i : items) System.out.println(f(i)); g(); }",
+        "print the report to standard output",
+    ),
+    (
+        "def save_report(path):\n with open(path, 'w') as f:\n  f.write(render())",
+        "save the report to the file at the given path",
+    ),
+    ("def sort_rows(rows):\n for i in range(9):\n  rows[i] = f(i)", "sort the rows in place"),
+    (
+        "void writePage() { writeTitle(); writeMenu(); writeBody(); writeLinks(); }",
+        "write the page, including the title, menu and body",
+    ),
+]
+
+
+@pytest.mark.parametrize(
+    ("code", "sentence"), STEPS + SETTERS + GUARDS + LOOPS + FAILURES + MANNERS
+)
+def test_what_is_said(code, sentence):
+    assert sentence in said(code)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "void setTitle(String title) { this.title = title; }",
+        "void setTitle(String title) { log.debug(title); check(title); this.title = title; }",
+        "void setTitle(String title) { if (title == null) throw new E(); this.title = title; }",
+        "void setCapacity(int size) { items = new ArrayList<>(size); }",
+        "void testClose() { stream.close(); }",
+        "void pump() { if (f(g(), h())) stream.flush(); }",
+        "void pump() { stream.flush(); f(); }",
+        "void loadItems() { busy = true; f(); busy = false; }",
+        "void loadItems() { f(); if (g()) return; cache.clear(); }",
+        "void loadItems() { f(); if (closed) return; g(); }",
+        "void loadItems() { g(); try { f(); } catch (IOException e) { } }",
+        "void loadItems() { try { f(); } catch (IOException e) { retry(); } }",
+        "void loadItems() { try { f(); } catch (Failure e) { throw new Failure(e); } }",
+        "void swap() { Stream old = stream; stream = open(); old.close(); }",
+        "void stop() { for (Worker w : workers) { w.interrupt(); break; } }",
+        "void stop() { for (int i = 1; i < workers.length; i++) workers[i].interrupt(); }",
+        "void drainQueue() { while (!queue.isEmpty()) if (f(queue.poll())) break; }",
+        "void addItem(List<Item> items) { f(); for (Item c : items) addItem(c); }",
+        "void skipSpace(char c) { if (peek() != c) throw new E(); f(); }",
+        "def reset():\n _cache = None",
+        "def load_items(self):\n  self.rows = []\n  for x in f():\n   self.rows.append(g(x))",
+        "def load_items(self):\n  rows = self.rows = []\n  f(rows)",
+        "def close(self):\n  try:\n   f()\n  except OSError:\n   return\n  self._queue.clear()",
+    ],
+)
+def test_nothing_is_said(code):
+    assert said(code) == []
+
+
+@pytest.mark.parametrize(
+    ("code", "untrue"),
+    [
+        ("void stop() { for (Worker w : workers) if (f(w, g())) w.interrupt(); }", "each"),
+        ("void addItem(Item item) { count++; if (count > 3) cache.clear(); }", " if "),
+        ("void addItem(Item item) { item = item.parent(); queue.add(item); }", "given"),
+        (
+            "void addItem(Item i) { List<Item> l = new ArrayList<>(); l.add(i); groups.add(l); }",
+            "empty",
+        ),
+        ("void setLabel(String label) { this.label = label != null ? BLANK : label; }", "in place"),
+        ("void setPeak(int size) { peak = Math.max(peak, size); }", "below"),
+        ("void close() { try { stream.close(); } catch (IOException e) { f(); } }", "ignoring"),
+        ("void close() { try { f(); } catch (A e) { } catch (B e) { throw e; } }", "ignoring"),
+        ("void saveItem(Item item) { f(item); stream.close(); }", "even on failure"),
+        ("void saveReport() { document.write(path); }", "to the document"),
+        ("void stop() { if (closed) { log.warn(1); throw new E(); } stream.close(); }", "unless"),
+        ("void stop() { if (closed) { queue.clear(); return; } stream.close(); }", "unless"),
+        ("void stop() { if (closed || f(g(), h())) return; i(); }", "unless"),
+        ("void printReport() { f(); if (g()) System.out.println(h()); }", "standard output"),
+        ("void expect(byte b) { if (f(b, g())) throw new E(); position++; }", "increment the"),
+        ("void setLevel(int level) { f(); for (B c : children) c.setLevel(level + 1); }", "same"),
+        (
+            "def stop(self):\n  for t in self.tasks:\n   t.end()\n  else:\n   self.queue.clear()",
+            "queue",
+        ),
+    ],
+)
+def test_what_is_not_said(code, untrue):
+    assert [sentence for sentence in said(code) if untrue in sentence] == []
+
+
+def test_every_step_takes_the_mood():
+    (sentence,) = said("void setTitle(String t) { title = t; cache = null; stream.flush(); }")
+    assert (
+        in_mood(sentence, "third") == "Sets the title and clears the cache, then flushes the stream"
+    )
+
+
+def test_the_grammar_offers_the_name_first():
+    method = subject("void close() { stream.close(); buffer.clear(); }")
+    assert [candidate.text for candidate in Grammar().propose([method])[0]] == [
+        "Close this basket.",
+        "Close the stream and clear the buffer.",
+    ]
+
+
+def test_a_very_long_body_is_passed_over():
+    assert said("void reset() { " + "items.clear(); " * 500 + "}") == []
+
+
+def test_inflections():
+    verbs = "stop close set reset free open emit clear format".split()
+    assert " ".join(map(gerund, verbs)) == (
+        "stopping closing setting resetting freeing opening emitting clearing formatting"
+    )
+    nouns = "entries classes caches children boxes services cookies aliases".split()
+    assert " ".join(map(singular, nouns)) == "entry class cache child box service cookie alias"
