@@ -3,9 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from docgen.ensemble.english.bodies import Reading, from_body
+from docgen.ensemble.english.commands.sentences import command_readings
 from docgen.ensemble.english.containers import container_sentence
+from docgen.ensemble.english.context.readings import from_context, of_constructor
 from docgen.ensemble.english.details import with_detail
 from docgen.ensemble.english.names import from_name, unread
+from docgen.ensemble.english.values.sentences import value_readings
 from docgen.ensemble.english.wording import spelled_out
 from docgen.ensemble.records import LAST_RESORT, Candidate, Subject
 from docgen.ensemble.vetoes import objections
@@ -35,5 +38,21 @@ def _readings(subject: Subject) -> Iterator[Reading]:
     if objections(_written(reading[1]), subject):
         reading = unread(spelled_out(subject.simple_name))
     yield reading
-    if proved := from_body(subject) or with_detail(subject, reading):
+    if subject.kind == "constructor":
+        yield from of_constructor(subject, reading)
+        return
+    outside = from_context(subject, reading, lambda whole: _proved(whole, reading))
+    is_named = any(variant == "named overload" for variant, _ in outside)
+    inside = [one for one in _proved(subject, reading) if not (is_named and one[0] == "overload")]
+    yield from inside[: 2 - len(outside)] + outside
+
+
+def _proved(subject: Subject, reading: Reading) -> Iterator[Reading]:
+    if steps := command_readings(subject, reading):
+        yield from steps
+        return
+    short = from_body(subject)
+    if (not short or short[0] == "built") and (found := value_readings(subject, reading)):
+        yield from found
+    elif proved := short or with_detail(subject, reading):
         yield proved
