@@ -192,6 +192,11 @@ def test_a_split_that_a_user_wrote_may_capitalise_a_language_but_not_name_anothe
         read_split(tmp_path, "train")
 
 
+def test_half_a_surrogate_pair_never_reaches_a_tokenizer(tmp_path):
+    write_split(tmp_path, "train", [BASKET._replace(summary="Put \ud83d in.")])
+    assert read_split(tmp_path, "train")[0].summary == "Put ? in."
+
+
 def test_a_comment_sign_in_a_string_hides_nothing():
     first, second = (BASKET._replace(code=f'f("#", {name})') for name in "ab")
     assert fingerprint(first) != fingerprint(second)

@@ -98,4 +98,4 @@ def text_field(record: dict[str, Any], field: str, place: str) -> str:
     value = record.get(field)
     if not isinstance(value, str):
         raise DocgenError(f"{place}: the field {field!r} is missing, or is not a string")
-    return value
+    return value.encode(errors="replace").decode()  # JSON can spell half of a surrogate pair
