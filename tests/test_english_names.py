@@ -5,6 +5,7 @@ from helpers import subject
 
 from docgen.ensemble.english.names import from_name
 from docgen.ensemble.english.wording import spelled_out
+from docgen.ensemble.grammar import Grammar
 from docgen.ensemble.records import LAST_RESORT
 
 
@@ -39,6 +40,8 @@ def read(head, body="return g()"):
         ("def on_shutdown(self)", "g()", "handle the shutdown event"),
         ("def connection_lost(self, why)", "g()", "handle the connection lost event"),
         ("def message_prefix(self)", "x = g()\n return x + 1", "return the message prefix"),
+        ("def source_exists(p) -> bool", "return g()", "return whether the source exists"),
+        ("boolean headerIsValid()", "return g()", "return whether the header is valid"),
         ("def tell(self)", "return self._pos", "return the position"),
         ("Set emptySet(Order order)", "return g()", "return the empty set for the given order"),
         ("Row getRow(int index)", "return g()", "return the row at the given index"),
@@ -110,3 +113,13 @@ def test_a_doubtful_reading_has_its_own_variant(head, variant):
 )
 def test_words_that_are_run_together(name, words):
     assert " ".join(spelled_out(name)) == words
+
+
+def test_a_bare_construction_does_not_displace_a_readable_name():
+    def said(name):
+        return [
+            c.text for c in Grammar().propose([subject(f"def {name}(a):\n return Row(g(a))")])[0]
+        ]
+
+    assert "Create a new `Row`." not in said("parse_header")
+    assert "Create a new `Row`." in said("qux")

@@ -1,5 +1,6 @@
 """The grammar member: a sentence from the method's name, and one from what its body proves."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from docgen.ensemble.english.bodies import Reading, from_body
@@ -52,6 +53,8 @@ def _proved(subject: Subject, reading: Reading) -> Iterator[Reading]:
         yield from steps
         return
     short = from_body(subject)
+    if short and reading[0] != LAST_RESORT and re.fullmatch(r"create an? new `[\w.]+`", short[1]):
+        short = None  # the name says what the object is for
     if (not short or short[0] == "built") and (found := value_readings(subject, reading)):
         yield from found
     elif proved := short or with_detail(subject, reading):

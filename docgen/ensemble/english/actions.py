@@ -58,6 +58,7 @@ _ADVERB = re.compile(r"[a-z]{3,}(?:[etds]|al|ul|[bz]i)ly|fully")
 _DIRECTIONS = ("left", "right", "up", "down", "forward", "backward", "back")
 _MOVES = ("move", "scroll", "shift", "rotate", "turn", "step", "go")
 _PHASES = ("start", "stop", "begin", "finish", "pause", "resume", "keep")
+_TAKES_A_FUNCTION = "add decorate execute invoke register remove run schedule submit wrap".split()
 _POSITIONS = ("first", "last", "next", "previous")
 _PLACES = ("file", "path", "stream", "writer", "reader", "directory", "output", "URL")
 _THROUGH = {
@@ -212,6 +213,7 @@ def _on_a_parameter(subject: Subject, verb: str, said: str) -> Reading | None:
     if said in _THROUGH and is_place and subject.kind != "function" and len(others) < 2:
         return "verb and place", f"{said} {_THROUGH[said]} {argument}"
     is_manner = words[-1].endswith("ing") and stem(words[-1]) == stem(verb)  # encode(encoding)
+    is_manner |= words[-1] in ("function", "callback") and verb not in _TAKES_A_FUNCTION
     if argument.split()[-1] in lexicon.CHANNELS or said in _WANTS or is_manner:
         return None
     is_sole = subject.kind == "function" and not others and verb in VERBS

@@ -27,7 +27,10 @@ _RELATION = {
     "==": "", "!=": "not ", "<": "less than ", ">": "greater than ",
     "<=": "at most ", ">=": "at least ", "in": "in ", "not in": "not in ",
 }  # fmt: skip
-_SIGN = {"<": "negative", ">": "positive", "<=": "not positive", ">=": "not negative"}
+_SIGN = {
+    "< 0": "negative", "> 0": "positive", "<= 0": "not positive", ">= 0": "not negative",
+    "<= -1": "negative", "> -1": "not negative",
+}  # fmt: skip
 # Whether a size that compares so is that of something empty.
 _EMPTY = {"== 0": True, "<= 0": True, "< 1": True, "!= 0": False, "> 0": False, ">= 1": False}
 # Whether a position that compares so is that of something found.
@@ -188,7 +191,7 @@ class Clauses(Terms):
             if left.value == "%":
                 what = "even" if both[1] == "2" else f"a multiple of {both[1]}"
                 return says(both[0], "be", what, holds=operator == "==")
-        return says(name, "be", _SIGN[operator]) if right.value == "0" and operator in _SIGN else ""
+        return says(name, "be", _SIGN[against]) if against in _SIGN else ""
 
     def _matches(self, call: Expr, holds: bool) -> str:
         """Read `re.match(pattern, text)` or `pattern.match(text)`."""

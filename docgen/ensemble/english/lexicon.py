@@ -80,8 +80,8 @@ NOUNS_TOO = _words("""
 """)
 # Words that turn a name into something other than a noun phrase.
 NO_NOUNS = _words("""
-    already cannot do does dont equals exists how if implies like many maybe multiple needs no not
-    nothing nowait once only since that then too try unless void what when where while why wont
+    already both cannot do does dont equals exists how if implies like many maybe multiple needs no not
+    non nothing nowait once only since that then too try unless void what when where while why wont
 """)
 
 # "<name> to <verb>" is safe for the sole or namesake parameter of a method named by these.
@@ -176,6 +176,8 @@ ABBREVIATIONS = dict(
     defs=definitions defn=definition ptr=pointer regexp=regex secs=seconds seqs=sequences
     toks=tokens tok=token filesystem=file+system mimetype=MIME+type entrypoint=entry+point
     returncode=return+code cond=condition bbox=bounding+box coro=coroutine cnxn=connection
+    ipv4=IPv4 ipv6=IPv6 oauth=OAuth
+    ipv4=IPv4 ipv6=IPv6 oauth=OAuth
     java=Java python=Python numpy=NumPy
     acl=ACL ansi=ANSI arn=ARN aws=AWS cli=CLI crc=CRC dom=DOM eof=EOF ftp=FTP gpu=GPU jvm=JVM
     jwt=JWT md5=MD5 rgb=RGB rpc=RPC saml=SAML sasl=SASL smtp=SMTP ssh=SSH svg=SVG toml=TOML ttl=TTL

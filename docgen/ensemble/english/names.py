@@ -7,7 +7,7 @@ from docgen.ensemble.english.actions import Reading, Words, action, unread, visi
 from docgen.ensemble.english.lexicon import PREPOSITIONS, VERBS, VERBS_OR_NOUNS
 from docgen.ensemble.english.questions import question, task
 from docgen.ensemble.english.results import gives_itself, gives_result, gives_truth, returned
-from docgen.ensemble.english.things import gives_a_function, reads_a_field, thing
+from docgen.ensemble.english.things import SETTINGS, gives_a_function, reads_a_field, thing
 from docgen.ensemble.english.wording import (
     given,
     in_mood,
@@ -33,7 +33,6 @@ _ACTS_ON_THE_REST = ("list", "format", "parse")
 _SHORT_VERBS = {"gen": "generate", "iter": "iterate", "prep": "prepare", "mk": "make"}
 _PREFIXES = {"try": "try to {}", "maybe": "{} if necessary", "safe": "{} safely"}
 _MAKES = ("get", "make", "create", "build", "generate", "compile", "return", "wrap", "bind")
-_SETTINGS = ("use", "allow", "show", "ignore", "include", "skip", "keep", "require", "enable")
 _FACTORIES = ("of", "from", "create", "make", "new", "value of", "new instance", "construct")
 _HAPPENINGS = frozenset(
     """aborted accepted added attached cancelled changed clicked closed completed connected created
@@ -95,13 +94,13 @@ def _question(subject: Subject, words: Words) -> Reading | None:
     is_other = facts.return_type and not re.search("(?i)bool|TypeGuard|TypeIs", facts.return_type)
     if gives_a_function(subject) or is_other:
         return unread(words)
-    is_state = first == "is" and rest and is_adjective(rest[-1])
+    is_state = first == "is" and rest and is_adjective(rest[-1]) and question(subject, words)
     if first in ("is", "get") and rest and reads_a_field(subject) and not is_state:
-        if rest[0] in _SETTINGS and rest[1:] and (asked := task(rest)):
+        if rest[0] in SETTINGS and rest[1:] and (asked := task(rest)):
             return "predicate", f"return whether {asked}"
         return "flag", f"return the {' '.join(rest)}{' flag' * (rest[-1] != 'flag')}"
     only_tells = not facts.parameters and facts.statements == 1
-    if first in _SETTINGS and only_tells and (not facts.calls or subject.kind == "property"):
+    if first in SETTINGS and only_tells and (not facts.calls or subject.kind == "property"):
         words = ("should", *words)
     if asked := question(subject, words):
         return _kind_of_question(subject, first), f"return whether {asked}"
@@ -171,7 +170,10 @@ def _conversion(subject: Subject, words: Words) -> Reading | None:
     result = indefinite(("integer",) if target == ("int",) else target)
     if not source:
         converted = _converted(subject)
-        return ("conversion", f"convert {converted} to {result}") if converted else None
+        converted = converted.replace(f"the given {' '.join(target)}", "the given value")
+        is_guess = subject.kind == "method" and any(not p.default for p in subject.facts.parameters)
+        variant = "conversion with arguments" if is_guess else "conversion"
+        return (variant, f"convert {converted} to {result}") if converted else None
     is_form = names_a_thing(source) or source in (("int",), ("long",), ("double",))
     is_given = any(parameter_words(p) == source for p in subject.facts.parameters[:1])
     if subject.facts.parameters and is_form and (is_given or not mood_of(source[0])):

@@ -9,6 +9,7 @@ from docgen.ensemble.english.lexicon import (
     VERBS_OR_NOUNS,
 )
 from docgen.ensemble.english.nouns import MASS_NOUNS, is_noun
+from docgen.ensemble.english.predicates import asked, says
 from docgen.ensemble.english.wording import (
     given,
     indefinite,
@@ -33,6 +34,10 @@ _RELATIVE = frozenset(
 
 def question(subject: Subject, words: tuple[str, ...]) -> str:
     """Turn `is_empty`, `has_children` or `contains` into what follows "whether", or ""."""
+    return _statement(words) or _about_its_subject(subject, words)
+
+
+def _about_its_subject(subject: Subject, words: tuple[str, ...]) -> str:
     first, rest = words[0], words[1:]
     argument = given(subject)
     on_instance = subject.owner and (subject.kind != "function" or not argument)
@@ -69,6 +74,16 @@ def question(subject: Subject, words: tuple[str, ...]) -> str:
     if first in AUXILIARIES or first in _RELATIONS:
         return f"{about} {' '.join(words)}"
     return _quality(about, words) if words[-1].endswith(_STATES) and first not in VERBS else ""
+
+
+def _statement(words: tuple[str, ...]) -> str:
+    """Read a name that has a subject of its own: `source_exists`, `header_is_valid`."""
+    at = next((i for i, word in enumerate(words) if word in ("is", "has", "exists")), 0)
+    if not names_a_thing(words[:at]) or (mood_of(words[0]) and not is_noun(words[0])):
+        return ""
+    if words[at:] == ("exists",):
+        return says(the(words[:at]), "exist")
+    return asked("_".join(words[at:]), the(words[:at]), holds=True)
 
 
 def _possession(words: tuple[str, ...], is_given: bool) -> str:

@@ -5,9 +5,12 @@ import re
 from docgen.comments.claims.results import is_null, outcomes
 from docgen.comments.model import Tag
 from docgen.comments.words import stems
-from docgen.ensemble.english.bodies import Reading, from_body
+from docgen.ensemble.english.arguments import PLUMBING
+from docgen.ensemble.english.bodies import from_body, raising, sole_call
 from docgen.ensemble.english.conditions import Conditions
-from docgen.ensemble.english.lexicon import PARTICIPLES, PREPOSITIONS, VAGUE
+from docgen.ensemble.english.context.descriptions import description
+from docgen.ensemble.english.lexicon import PREPOSITIONS, VAGUE
+from docgen.ensemble.english.names import from_name
 from docgen.ensemble.english.phrases import Phrases, is_construction
 from docgen.ensemble.english.results import (
     ends_a_search,
@@ -17,12 +20,12 @@ from docgen.ensemble.english.results import (
     relayed,
     returned,
 )
+from docgen.ensemble.english.stated import processed, stated_result
+from docgen.ensemble.english.values.sentences import value_readings
 from docgen.ensemble.english.wording import (
-    in_mood,
-    is_adjective,
-    is_noun_phrase,
     is_quality,
     listed,
+    names_a_thing,
     spelled_out,
     the,
     this,
@@ -31,36 +34,16 @@ from docgen.ensemble.english.wording import (
 from docgen.ensemble.records import Subject
 from docgen.source.facts import Expr
 
-_STATED = re.compile(
-    r"(Return|Get|Yield|Compute|Calculate|Create|Build|Make|Find|Locate|Look up|List|Open) "
-    r"((?:whether|an?|the|all|this|each|every) .*)\."
-)
-_FINDS = ("Find", "Locate", "Look up")
-_GIVES_ITS_OBJECT = ("Get", "Compute", "Calculate")
-_ASKED = re.compile(
-    r"(?:(?:Check|Determine|Test|Tell|Indicate|Decide) (?:whether|if)|Return `?[Tt]rue`? if) (.*)\."
-)
 _OTHERWISE = re.compile(
     r",? (?:or|and|else|otherwise) `?(?:False|false)\b.*|[,;] `?(?:False|false)\b.*"
 )
-_REFERS_BACK = re.compile(r"\b(?:ones?|it|its|them|their)\b|^the result$")
-_LATER = re.compile(r"Future|Deferred|Awaitable|Coroutine|Promise|Callable|Builder|ContextManager")
-# The grammar's variants that name the result, and nothing else.
-_SAYS_MORE = ("constant", "unchanged", "derived", "formula")
-_ACCOUNTS = (*_SAYS_MORE, "entry", "part", "built", "choice")
-_REST = r"(?: (?:from|in|with|by|of|for|and|using) .*|,.*)?\."
-_WORKED_ON = re.compile(r"(\w+) (?:an?|the) (?:given )?([\w-]+(?: [\w-]+)??)" + _REST)
-_CONVERTED = re.compile(
-    r"(?:(?:Convert|Parse|Turn|Join|Split) .*? (?:in)?to|(?:Format|Render) .*? as) (an? [\w -]+?)"
-    + _REST
-)
 _MAY_BE_NONE = re.compile(r"^$|None|Optional")
-_COUNTS_OR_CODES = ("int", "long", "short")
-_ALSO_RETURNED = re.compile(r".*(?:and return|, returning) ((?:whether|an?|the) .*)\.")
-_NEXT_ACTION = re.compile(
-    r", (?=[a-z]+ing )|,? by (?:calling|delegating) |; |,? (?:or|and) (?=throws? |raises? )"
-    r"|,? (?:and|then) (?=\w+ (?:it|them|the|an?|its)\b)"
-)
+_NULL = re.compile(r"\b(None|null)\b")
+_UNTOLD = PLUMBING - {"add"} | {"all", "any", "next"}
+_FIXED_PARTS = re.compile(r"^(a new `[\w.]+`) from .*(?:\b(?:[Tt]rue|[Ff]alse|None|null)\b| \d).*")
+_ITSELF = ("self()", "asBuilder()", "getThis()", "asThis()")
+# Names for a result that tell a reader nothing.
+_BLAND = VAGUE | {"instance", "object", "item", "return", "write", "read", "get", *PREPOSITIONS}
 
 
 def result_tags(subject: Subject, summary: str) -> list[Tag]:
@@ -68,7 +51,11 @@ def result_tags(subject: Subject, summary: str) -> list[Tag]:
     facts = subject.facts
     if facts.yields:
         yielded = [event.expr for event in facts.yields if event.operator == "yield"]
-        text = _stated(subject, summary) if summary.startswith("Yield") else ""
+        text = _proved(subject)
+        text = text or (
+            stated_result(subject, summary) if summary.startswith(("Yield", "Iterate")) else ""
+        )
+        text = "" if text.startswith("a context manager") else text
         text = text or (_held(yielded) if len(yielded) == len(facts.yields) else "")
         text = text or _by_callee(yielded if len(yielded) == len(facts.yields) else [])
         item = re.fullmatch(r"[\w.]*(?:Iterator|Iterable)\[(.*)\]", facts.return_type)
@@ -103,29 +90,72 @@ def _result(subject: Subject, summary: str) -> str:
     facts, values = subject.facts, returned(subject)
     if facts.returns and not values:
         return _always(subject, Conditions(subject).null)
-    if gives_itself(subject):
+    if facts.raises and not (facts.returns or facts.falls_through or facts.placeholder):
+        return f"nothing, since it always {raising(subject)}s"
+    if gives_itself(subject) or (values and all(value.text in _ITSELF for value in values)):
         return f"{this(subject)}, for chaining"
     if other := relayed(subject):
         return f"the value of `{other}`"
-    stated = _stated(subject, summary)
+    stated = _proved(subject) or stated_result(subject, summary)
     if gives_truth(subject):
         return _truth(subject, stated)
-    variant, proved = _proved(subject, summary)
-    if proved and (not stated or variant in _SAYS_MORE or ", or " in proved):
-        return proved
-    text = stated or _inner(subject) or _processed(subject, summary) or _held(values)
-    text = text or _by_type(facts.return_type) or _by_callee(values)
-    return text and text + ("" if re.search(r"\b(None|null)\b", text) else null_case(subject))
+    if constant := _constant(subject):
+        return _always(subject, constant)
+    text = _argument(subject) or stated or _inner(subject) or _from_callee(subject)
+    text = (
+        text
+        or processed(subject, summary)
+        or _held(values)
+        or _by_type(facts.return_type)
+        or _by_callee(values)
+    )
+    return text and text + ("" if _NULL.search(text) else null_case(subject))
 
 
-def _proved(subject: Subject, summary: str) -> Reading:
-    """Take the grammar's own account of a short body, where that adds to the summary."""
-    variant, sentence = from_body(subject) or ("", "")
-    text = sentence.partition(" ")[2]
-    if variant == "constant":
-        return variant, _always(subject, text)
-    adds = variant in _ACCOUNTS and not stems(text) <= stems(summary)
-    return variant, text if adds else ""
+def _proved(subject: Subject) -> str:
+    """Take the result from the grammar's account of the body, where that adds to the name."""
+    name = from_name(subject)
+    plain = stated_result(subject, f"{name[1].capitalize()}.")
+    short = from_body(subject)
+    for _, sentence in [short] if short and short[0] != "built" else value_readings(subject, name):
+        text = stated_result(subject, f"{sentence[0].upper()}{sentence[1:]}.")
+        if text.lower() != plain.lower():
+            return _FIXED_PARTS.sub(r"\1", text)
+    return ""
+
+
+def _from_callee(subject: Subject) -> str:
+    """Take the words of the method whose result is handed on, if they name no other argument."""
+    callee = subject.callee
+    if not callee or not callee.comment or not sole_call(subject):
+        return ""
+    own = {parameter.name for parameter in subject.facts.parameters}
+    passed = {name for name, value in callee.arguments if value.text == name and name in own}
+    others = " ".join(p.name for p in callee.facts.parameters if p.name not in passed)
+    for tag in (tag for tag in callee.comment.tags if tag.kind == "return"):
+        text = description(tag.text, with_absence=True)
+        if text.startswith("whether") == gives_truth(subject) and not stems(text) & stems(others):
+            return text
+    return ""
+
+
+def _constant(subject: Subject) -> str:
+    facts = subject.facts
+    values = {event.expr for event in facts.returns}
+    if len(values) != 1 or facts.falls_through or facts.placeholder:
+        return ""
+    return Phrases(subject).constant(values.pop())
+
+
+def _argument(subject: Subject) -> str:
+    """Name the parameter that is returned on every path."""
+    facts = subject.facts
+    values = {event.expr for event in facts.returns}
+    if len(values) != 1 or facts.falls_through or (value := values.pop()).kind != "name":
+        return ""
+    is_given = any(parameter.name == value.text for parameter in facts.parameters)
+    said = Phrases(subject).held(value) if is_given else ""
+    return f"{said} itself" if said.startswith("`") else said
 
 
 def _always(subject: Subject, value: str) -> str:
@@ -136,69 +166,20 @@ def _truth(subject: Subject, stated: str) -> str:
     conditions, returns = Conditions(subject), subject.facts.returns
     if len(returns) == 1 and returns[0].expr.kind == "bool" and not subject.facts.falls_through:
         return _always(subject, Phrases(subject).constant(returns[0].expr))
-    if stated.startswith("whether to "):
+    if stated.startswith(("whether to ", "the opposite of ")):
         return stated
     clause = stated.removeprefix("whether ") if stated.startswith("whether ") else ""
     clause = _OTHERWISE.sub("", clause)
     if not clause and len(returns) == 1 and not returns[0].guards:
         clause = conditions.clause(returns[0].expr)
-        clause = "" if clause.endswith((")` is true", "truthy")) else clause
+        clause = "" if clause.endswith(("` is true", "truthy")) else clause
     if not clause and all(event.expr.kind == "bool" for event in returns):
         affirming = [event for event in returns if event.expr.value == "true"]
         clause = conditions.leading_to(affirming[0]) if len(affirming) == 1 else ""
-    return f"{conditions.true} if {clause}" if clause else _by_callee([e.expr for e in returns])
-
-
-def _stated(subject: Subject, summary: str) -> str:
-    """Take the result from a summary that names it."""
-    summary = in_mood(summary, "imperative")
-    if asked := _ASKED.fullmatch(summary):
-        return f"whether {_NEXT_ACTION.split(asked[1])[0]}" if gives_truth(subject) else ""
-    if named := _ALSO_RETURNED.fullmatch(summary):
-        return "" if _REFERS_BACK.search(named[1]) else _NEXT_ACTION.split(named[1])[0]
-    found = _STATED.fullmatch(summary)
-    if found and found[1] in ("Return", "Yield"):
-        return _NEXT_ACTION.split(found[2])[0]
-    if found and not found[2].startswith("the given"):
-        text = _NEXT_ACTION.split(found[2])[0].partition(" using ")[0]
-        finds = found[1] in _FINDS and subject.facts.return_type not in _COUNTS_OR_CODES
-        trusted = finds or found[1] in _GIVES_ITS_OBJECT
-        return text if _is_the_result(subject, text, trusted=trusted) else ""
-    converted = _CONVERTED.fullmatch(summary)
-    return converted[1] if converted and _is_the_result(subject, converted[1], trusted=True) else ""
-
-
-def _is_the_result(subject: Subject, phrase: str, *, trusted: bool) -> bool:
-    """Tell whether what a summary says is made or found is also what the caller gets."""
-    declared = subject.facts.return_type
-    if _inner(subject) or _LATER.search(declared):
-        return False
-    names = " ".join(value.value for value in returned(subject) if value.kind != "string")
-    head = re.split(rf" (?:{'|'.join(PREPOSITIONS)}|that|and)\b|,", phrase)[0]
-    return trusted or not stems(head).isdisjoint(stems(f"{declared} {names}"))
-
-
-def _processed(subject: Subject, summary: str) -> str:
-    """Turn "Parse the manifest" into "the parsed manifest"."""
-    found, declared = (
-        _WORKED_ON.fullmatch(in_mood(summary, "imperative")),
-        subject.facts.return_type,
-    )
-    if not found or found[1].lower() not in PARTICIPLES or declared in _COUNTS_OR_CODES:
-        return ""
-    text = f"the {PARTICIPLES[found[1].lower()]} {found[2]}"
-    transforms = found[1] not in (
-        "Load",
-        "Fetch",
-        "Generate",
-        "Extract",
-        "Compile",
-        "Resolve",
-        "Copy",
-    )
-    plain = is_noun_phrase(found[2].split()) and PREPOSITIONS.isdisjoint(found[2].split())
-    plain = plain and not is_adjective(found[2].split()[0])
-    return text if plain and _is_the_result(subject, found[2], trusted=transforms) else ""
+    if clause:
+        return f"{conditions.true} if {clause}"
+    is_flag = stated.startswith("the ") and stated.endswith(" flag")
+    return stated if is_flag else _from_callee(subject) or _by_callee([e.expr for e in returns])
 
 
 def _inner(subject: Subject) -> str:
@@ -224,12 +205,10 @@ def _held(values: list[Expr]) -> str:
         items = [_held([item]) for item in value.parts]
         return f"a tuple of {listed(items)}" if 1 < len(items) < 4 and all(items) else ""
     words = spelled_out(value.value) if value.kind in ("name", "attribute") else ()
-    if not words or len(value.value) < 3 or value.value in VAGUE:
-        return ""
-    if words[0] in (*PREPOSITIONS, "return", "result", "write", "read", "get"):
+    if not words or value.value in VAGUE or words[0] in _BLAND:
         return ""
     words = (*words, "value") if is_quality(words[-1]) else words
-    return the(words) if is_noun_phrase(words) else ""
+    return the(words) if names_a_thing(words) else ""
 
 
 def _by_type(declared: str) -> str:
@@ -240,14 +219,20 @@ def _by_type(declared: str) -> str:
         return ""
     if (declared.islower() and declared.isalpha() and declared != "str") or len(kind[0]) == 1:
         return f"the resulting `{declared}`"
+    if not names_a_thing(kind):
+        name = re.split(r"[<\[\] ]", declared.removeprefix("Optional["))[0]
+        return f"the resulting `{name}`{' array' * declared.endswith('[]')}"
     return f"the resulting {' '.join(kind)}{' array' * declared.endswith('[]')}"
 
 
 def _by_callee(values: list[Expr]) -> str:
     callees = list(dict.fromkeys(value.value if value.kind == "call" else "" for value in values))
-    if 0 < len(callees) < 3 and all(name[:1].isalpha() for name in callees):
-        return f"the result of {listed([f'`{name}`' for name in callees], 'or')}"
-    return ""
+    if not 0 < len(callees) < 3 or not all(c[:1].isalpha() and c not in _UNTOLD for c in callees):
+        return ""
+    if any(v.parts[0].kind == "call" and not v.text.startswith("super") for v in values):
+        return ""  # the end of a chain says little by itself
+    inherited = "the inherited " * all(value.parts[0].text.startswith("super") for value in values)
+    return f"the result of {inherited}{listed([f'`{name}`' for name in callees], 'or')}"
 
 
 def _evident_type(subject: Subject) -> str:

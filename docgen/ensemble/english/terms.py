@@ -67,7 +67,7 @@ class Terms:
         """Name a field, so that it cannot be taken for a parameter of the same name."""
         words = spelled_out(name)
         shared = any(spelled_out(parameter) == words for parameter in self._parameters)
-        if (name.startswith("_") or not self._python) and is_noun_phrase(words):
+        if (name.startswith("_") or not self._python) and _is_wordable(words):
             return f"the {'current ' * (shared and words[0] != 'current')}{' '.join(words)}"
         return f"`{('self.' if self._python else 'this.') * shared}{name}`"
 
@@ -81,6 +81,10 @@ class Terms:
             or part.kind in (*LITERALS, KNOWN, "binary", "index", "collection")
             or part.value == "class_literal"
         )
+
+
+def _is_wordable(words: tuple[str, ...]) -> bool:
+    return is_noun_phrase(words) and words[-1] not in PREPOSITIONS
 
 
 def _attribute_words(expr: Expr) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 from docgen.comments.words import stem, stems
 from docgen.ensemble.english.actions import Reading, Words, phrase, unread
 from docgen.ensemble.english.lexicon import PREPOSITIONS, VERBS, VERBS_OR_NOUNS
-from docgen.ensemble.english.nouns import is_noun
+from docgen.ensemble.english.nouns import MASS_NOUNS, is_noun
 from docgen.ensemble.english.phrases import uncast
 from docgen.ensemble.english.results import gives_itself, gives_truth, relayed, returned
 from docgen.ensemble.english.wording import (
@@ -25,6 +25,8 @@ _AIDS = frozenset(
     """application builder configuration connection context default environment fallback factory
     limit maximum options parameters session size timeout value""".split()
 )
+# A field that starts with one of these verbs says whether to do it.
+SETTINGS = ("use", "allow", "show", "ignore", "include", "skip", "keep", "require", "enable")
 _MEASURES = ("count", "size", "length", "name")
 _FIRST_OF_A_NOUN = frozenset(
     """all best average bottom first full inner last latest left local long main next original
@@ -94,14 +96,15 @@ def _field(verb: str, words: Words) -> Reading:
     is_one_name = not PREPOSITIONS.isdisjoint(set(words) - {"of"})  # `fromSystem` is no phrase
     if not is_noun(words[-1]) and (is_quality(words[-1]) or not is_noun_phrase(words[-1:])):
         words = (*words, "value")
-    elif words[0] in VERBS and words[1:] and not is_noun_phrase(words):
+    elif words[0] in SETTINGS and words[1:]:
         words = (*words, "setting")
     return "getter", f"{verb} {'the ' + ' '.join(words) if is_one_name else the(words)}"
 
 
 def _is_no_name(subject: Subject, words: Words) -> bool:
     last = words[-1]
-    if last.endswith(("ally", "ely", "tly")) or words[0] in PREPOSITIONS:
+    is_lone = words[0] == "all" and not is_plural(last) and last not in MASS_NOUNS
+    if last.endswith(("ally", "ely", "tly")) or words[0] in PREPOSITIONS or is_lone:
         return True
     is_accessor = subject.kind != "property" and (last == "get" or words == ("set",))
     return is_accessor or (gives_a_function(subject) and not last.endswith(("er", "or", "tion")))
@@ -131,7 +134,7 @@ def _names_its_result(subject: Subject, words: Words, *, is_sure: bool) -> bool:
         not VERBS.isdisjoint(set(words) - {"set"})
         or not is_sure
         or is_command
-        or {"safe", "to"} & set(words)
+        or {"safe", "to", "one", "repr"} & set(words)
     ):
         return False
     first, facts = words[0], subject.facts

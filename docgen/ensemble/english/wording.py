@@ -37,6 +37,7 @@ _COMPOUNDS = (
     "command line", "file system", "time zone", "data source", "entry point", "end point",
     "class loader", "file set", "data frame", "text area", "time stamp", "key store",
 )  # fmt: skip
+_MIXED_CASE = re.compile(r"IPv[46]|OAuth")
 _BOOLEAN = re.compile(r"[bB]oolean|bool( \| None)?|(\w+\.)?Optional\[bool\]")
 _ONLY_VERBS = VERBS - NOUNS_TOO | {"contain", "indicate", "represent", "support"}
 
@@ -44,7 +45,9 @@ _ONLY_VERBS = VERBS - NOUNS_TOO | {"contain", "indicate", "represent", "support"
 @lru_cache(maxsize=1 << 14)
 def spelled_out(identifier: str) -> tuple[str, ...]:
     """Return the words of a name with its abbreviations expanded."""
-    parts = [word for part in split(identifier) for word in unglued(part)]
+    parts = [
+        word for part in split(_MIXED_CASE.sub(_as_a_word, identifier)) for word in unglued(part)
+    ]
     words: list[str] = []
     for before, part in zip(["do", *parts], parts, strict=False):
         noun = AS_NOUNS.get(part) if before not in _BEFORE_A_VERB else None
@@ -54,6 +57,10 @@ def spelled_out(identifier: str) -> tuple[str, ...]:
     if parts[:1] in (["num"], ["n"]) and any(map(is_plural, words[1:])):
         words[:1] = ["number"] if words[1] == "of" else ["number", "of"]
     return tuple(words)
+
+
+def _as_a_word(found: re.Match[str]) -> str:
+    return found[0].capitalize()
 
 
 def is_plural(word: str) -> bool:
