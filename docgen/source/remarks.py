@@ -8,16 +8,20 @@ from tree_sitter import Node
 from docgen.source.text import Text
 
 _MOST_LINES = 12
+_LONGEST = 400  # bytes of a trailing comment
 _PRAGMA = re.compile(r"(?i)(?:#|//)\s*(?:type:|noqa|pragma|pylint|pyright|fmt:|NOPMD|NOSONAR|\$)")
 
 
 def remarks(text: Text, node: Node, mark: str) -> tuple[str, str]:
     """Return the line comments right above a statement, and the one that follows it."""
     line = text.line_of(node.start_byte)
-    opens_its_line = not text.slice(text.line_span(line)[0], node.start_byte).strip()
+    opens_its_line = (
+        text.line_span(line)[0] + len(text.indent_at(node.start_byte)) == node.start_byte
+    )
     above = list(_lines_above(text, line, mark)) if opens_its_line else []
     last = text.line_of(node.end_byte - 1)
-    after = text.slice(node.end_byte, text.line_span(last)[1]).strip()
+    end = text.line_span(last)[1]
+    after = text.slice(node.end_byte, end).strip() if end - node.end_byte < _LONGEST else ""
     goes_on = after and _is_continued(text, last, mark)
     is_remark = after.startswith(mark) and not _PRAGMA.match(after) and not goes_on
     return "\n".join(reversed(above)) if len(above) < _MOST_LINES else "", after * is_remark

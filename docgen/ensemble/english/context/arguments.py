@@ -22,6 +22,7 @@ from docgen.ensemble.records import Subject
 from docgen.source.facts import ABSENT, Expr, Statement
 
 _MOST_LISTED = 3
+_MOST_STATEMENTS = 100
 _PEER = "the given one"  # another instance of the same class
 _CONTAINER = re.compile(
     r"(?:List|Set|Map|Dict|Queue|Deque|Vector|Builder|Buffer|Reference)$|^Atomic"
@@ -43,7 +44,7 @@ class Arguments:
     def __init__(self, subject: Subject, phrases: Phrases) -> None:
         """Note the parameters, and how often each variable is assigned."""
         self._subject, self._phrases = subject, phrases
-        self._body = subject.facts.body
+        self._body = subject.facts.body[:_MOST_STATEMENTS]
         self._parameters = {p.name: p for p in subject.facts.parameters}
         targets = (event.target for event in subject.facts.assignments)
         self._stores = Counter(f"self.{t.field}" if t.field else t.text for t in targets)
@@ -112,11 +113,8 @@ class Arguments:
         built: dict[str, list[str]] = {}
         for _, value in self._stored:
             direct = [said for p in arguments_of(value) if (said := self.given(unkeyed(p)))]
-            if (
-                is_construction(value)
-                and 0 < len(direct) <= 2
-                and not _CONTAINER.search(value.value)
-            ):
+            is_told = 0 < len(direct) <= 2 and not _CONTAINER.search(value.value)
+            if is_construction(value) and is_told and direct[0].startswith("the"):
                 built.setdefault(together(direct), []).append(a(f"`{value.value}`"))
         for source, made in built.items():
             yield "builds", f", building {listed(made[:2])} from {source}"

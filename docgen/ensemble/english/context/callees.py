@@ -52,7 +52,7 @@ def from_callee(subject: Subject) -> Reading | None:
         return None
     if stems(" ".join(others)) & stems(text) or renamed & set(re.findall(r"`(\w+)`", text)):
         return None
-    if others and re.search(r"\b(?:given|provided|with|using|if|optional\w*)\b", text):
+    if others and re.search(r"\b(?:given|provided|with|using|from.* and|if|optional\w*)\b", text):
         return None
     if not says_more(text.partition(" ")[2], subject.name) or len(fixed) > _MOST_FIXED:
         return None
@@ -96,10 +96,8 @@ def _is_all_there_is(callee: Relative, values: dict[str, Expr]) -> bool:
 
 def _hands_over(subject: Subject, callee: Relative) -> bool:
     """Tell whether the caller gets just what the callee gives."""
-    if subject.kind == "constructor":
-        return callee.name == subject.name and subject.facts.statements == 1
     gives = gives_result(subject._replace(facts=callee.facts, kind=callee.kind))
-    return bool(subject.facts.returns) or not gives
+    return subject.kind != "constructor" and (bool(subject.facts.returns) or not gives)
 
 
 class _Renaming:

@@ -24,8 +24,8 @@ _OF_THE_CLASS = re.compile(
     r"tests?|utilit\w+|methods|functions|constants|support|logic|functionality|code|common)\b"
 )
 _HEAD = re.compile(
-    r".*?(?= (?:of|for|that|which|whose|to|with|from|in|on|over|around|used|thrown|raised|based|"
-    r"backed|\w+ing(?= ))\b|$)"
+    r".*?(?= (?:as|by|at|of|for|that|which|whose|to|with|from|in|on|over|around|"
+    r"used|thrown|raised|based|backed|\w+ing(?= ))\b|$)"
 )
 _IS = re.compile(
     r"(?i)^(?:(?:this )?is (?:just )?|represents |(?:provides|defines) (?=.{0,20}implementation))"
@@ -72,7 +72,7 @@ def from_class(subject: Subject) -> Reading | None:
 
 def _instance(subject: Subject, rest: str) -> str:
     noun = this(subject).removeprefix("this ")
-    return a(noun if _COUNTABLE.fullmatch(noun) and not stems(noun) & stems(rest) else "object")
+    return a(noun if _COUNTABLE.fullmatch(noun) and noun[:5] not in rest else "object")
 
 
 def _action(text: str, subject: Subject, had_subject: bool) -> str:

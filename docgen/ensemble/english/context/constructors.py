@@ -23,6 +23,7 @@ from docgen.source.facts import ABSENT, Expr
 
 _ROOM = 74  # characters in which a second detail, or the parameters, still have a place
 _MOST_SETTINGS = 3
+_MINOR = ("to the parent", "takes")
 _FAILURES = ("Error", "Exception")
 _REGISTERS = ("register", "subscribe", "attach")
 _OPENERS = "open ZipFile JarFile RandomAccessFile FileInputStream FileOutputStream FileReader"
@@ -50,14 +51,16 @@ def from_constructor(subject: Subject, sentence: str) -> Reading | None:
     if facts.returns or not facts.falls_through:
         return None
     arguments = Arguments(subject, phrases)
+    handed = list(_handed_on(subject, phrases, arguments))
     details = [
-        *_handed_on(subject, phrases, arguments),
+        *(detail for detail in handed if detail[0] not in _MINOR),
         *arguments.fallbacks(),
         *_acts(subject, phrases, arguments),
         *arguments.kept(),
         *starts(subject, phrases),
         *arguments.sources(),
         *arguments.checked(),
+        *(detail for detail in handed if detail[0] in _MINOR),
     ]
     return _joined(head, sentence, details) if details else None
 
@@ -89,7 +92,8 @@ def _handed_on(subject: Subject, phrases: Phrases, arguments: Arguments) -> Iter
     later = {" ".join(spelled_out(event.target.field)) for event in subject.facts.assignments}
     later |= {event.target.field.lstrip("_") for event in subject.facts.assignments}
     fixed = [said for said in fixed[:_MOST_SETTINGS] if not any(w and w in said for w in later)]
-    named = [phrases.constant(p) for p in passed if p.kind in ("string", "name", "attribute")]
+    telling = [p for p in passed if not p.value.endswith("NAME")]
+    named = [phrases.constant(p) for p in telling if p.kind in ("string", "name", "attribute")]
     parts = [phrases.part(p) for p in passed if p.parts and arguments.given(p.parts[0])]
     if fixed:
         yield "fixed arguments", f" with {listed(fixed)}"
@@ -111,7 +115,8 @@ def _nameless(passed: tuple[Expr, ...], phrases: Phrases) -> list[str]:
         for p in passed
         if p.kind == "keyword" or (is_construction(p) and not is_empty(p))
     )
-    return [text for text in found if text]
+    said = [text for text in found if text]
+    return said if len(said) <= _MOST_SETTINGS else []
 
 
 def _message(value: Expr, phrases: Phrases, arguments: Arguments) -> str:

@@ -4,6 +4,7 @@ import re
 
 from docgen.comments.words import stems
 from docgen.ensemble.english.lexicon import (
+    ADJECTIVES,
     AUXILIARIES,
     DETERMINERS,
     NOUNS_TOO,
@@ -47,10 +48,11 @@ _NO_OPENING = _SUBORDINATES | _FINITE | frozenset(
     some any each every simply optionally internal private public static protected""".split()
 )  # fmt: skip
 _ONLY_VERBS = {third_person(verb) for verb in (*VERBS - NOUNS_TOO, "contain", "represent")}
+_PLAIN = ADJECTIVES | {"basic", "custom", "generic", "standard", "maximum", "minimum"}
 _NAMES = frozenset("java python unix windows linux unicode english".split())
 _FILLER = stems(
     "value object instance field attribute property variable current use class member new type "
-    "actual itself themselves"
+    "actual implementation itself themselves"
 )
 
 
@@ -94,7 +96,8 @@ def noun_phrase(text: str, article: str = "") -> str:
         return ""
     if _has_a_main_verb([word.strip(",") for word in words[1:]], has_article):
         return ""
-    if (words[0][1:].islower() and first not in _NAMES) or has_article:
+    is_name = first in _NAMES or (words[1].istitle() and words[1].isalpha() and first not in _PLAIN)
+    if (words[0][1:].islower() and not is_name) or has_article:
         words[0] = first
     return " ".join(words if has_article or not article else [article, *words])
 

@@ -7,8 +7,9 @@ from docgen.ensemble.english.lexicon import PREPOSITIONS, VAGUE, VERBS
 from docgen.ensemble.english.phrases import Phrases, arguments_of, empty_kind, is_construction
 from docgen.ensemble.english.wording import a, is_noun_phrase, is_plural, spelled_out
 from docgen.ensemble.records import Subject
-from docgen.source.facts import Expr
+from docgen.source.facts import Expr, Facts
 
+_MOST_ARGUMENTS = 30
 _HOLDER = re.compile(
     r"deque|OrderedDict|defaultdict|Counter|bytearray|Vector|Stack|Hashtable|StringBu(?:ilder|ffer)"
     r"|\w*(?:Queue|Deque)|(?:Weak|Concurrent|CopyOnWrite|Identity|Enum)\w*(?:Map|Set|List|Dictionary)"
@@ -17,6 +18,7 @@ _CLOCK = re.compile(
     r"(?:System\.(?:currentTimeMillis|nanoTime)|(?:time\.)?(?:time|monotonic)|[\w.]+\.(?:utc)?now|"
     r"new Date)\(\)"
 )
+_UNCOUNTED = ("data", "information", "text", "content", "history", "state")
 _PLUMBING = re.compile(r"Object|\w*(?:Lock|Logger|Condition|Semaphore)|Event|Atomic\w+")
 
 
@@ -29,7 +31,7 @@ def noun_of(name: str) -> str:
     is_command = words[0] in VERBS or words == ("debug",)
     is_gerund = words[-1].endswith("ing") and words[-1] not in ("mapping", "string", "encoding")
     is_vague = " ".join(words) in VAGUE - {"value", "data", "result", "results"}
-    is_vague |= words[0] in ("internal", "my")
+    is_vague |= words[0] in ("internal", "inner", "my") or words == ("storage",)
     return "" if is_odd or is_command or is_gerund or is_vague else " ".join(words)
 
 
@@ -56,7 +58,8 @@ def setting(name: str, value: Expr, phrases: Phrases, *, quotable: bool) -> str:
     """Say that a name has a fresh value. One that is no noun is quoted, if a reader can see it."""
     noun, said = noun_of(name), fresh(value, phrases)
     if noun and (is_empty(value) or value.kind == "null"):
-        return f"no {noun}" if is_plural(noun) or value.kind == "null" else f"an empty {noun}"
+        is_one = not is_plural(noun) and value.kind != "null" and not noun.endswith(_UNCOUNTED)
+        return f"an empty {noun}" if is_one else f"no {noun}"
     if not said:
         return ""
     if is_construction(value) and not is_empty(value):
@@ -72,7 +75,23 @@ def setting(name: str, value: Expr, phrases: Phrases, *, quotable: bool) -> str:
 
 def fixed_arguments(subject: Subject) -> list[str]:
     """Name the fresh values that the callee is passed, by the names of its parameters."""
-    phrases = Phrases(subject)
-    arguments = subject.callee.arguments if subject.callee else ()
-    found = (setting(name, value, phrases, quotable=True) for name, value in arguments if name)
-    return [text for text in found if text]
+    if not (callee := subject.callee):
+        return []
+    phrases, found = Phrases(subject), []
+    for name, value in callee.arguments[:_MOST_ARGUMENTS]:
+        if value.kind == "null" and (noun := noun_of(name)) and _replaces_null(callee.facts, name):
+            found.append(f"the default {noun.removeprefix('default ')}")
+        elif name and (said := setting(name, value, phrases, quotable=True)):
+            found.append(said)
+    return found
+
+
+def _replaces_null(facts: Facts, name: str) -> bool:
+    """Tell whether a method puts another value in place of a parameter that is null."""
+    tests = (f"{name} == null", f"{name} != null")
+    for event in facts.assignments[:_MOST_ARGUMENTS]:
+        if event.expr.kind == "choice" and event.expr.parts[0].text in tests:
+            return all(side.kind != "null" for side in event.expr.parts[1:])
+        if event.target.value == name and [g.expr.text for g in event.conditions] == [tests[0]]:
+            return event.expr.kind != "null"
+    return False

@@ -11,13 +11,14 @@ from docgen.ensemble.records import Subject
 from docgen.source.facts import Expr, Statement
 
 _MOST_SETTINGS = 3
+_MOST_FIELDS = 60
 _ROOM = 50  # characters
 
 
 def starts(subject: Subject, phrases: Phrases) -> Iterator[Reading]:
     """Say what the fields hold when a constructor ends."""
     ranked = []
-    for statement in _settled(subject):
+    for statement in _settled(subject)[:_MOST_FIELDS]:
         name, value = statement.target.field, statement.expr
         is_public = subject.language == "python" and not name.startswith("_")
         is_idle = value.kind == "null" or value.value in ("0", "-1", "false", "")
