@@ -47,7 +47,7 @@ _CALLBACKS = ("handler", "wrapper", "callback", "hook", "op")  # resize_handler 
 # Endings that say how or when a thing is done.
 _MANNERS = {
     "async": " asynchronously", "once": " once", "again": " again", "now": " now",
-    "later": " later", "recursive": " recursively", "in place": " in place",
+    "forever": " forever", "later": " later", "recursive": " recursively", "in place": " in place",
     "inplace": " in place", "nowait": " without waiting", "no wait": " without waiting",
     "internal": "", "implementation": "", "if needed": " if needed",
     "if necessary": " if necessary", "if required": " if required", "if possible": " if possible",
@@ -148,8 +148,11 @@ def _verb_and_object(subject: Subject, verb: str, said: str, rest: Words) -> Rea
     if len(rest) == 1 and rest[0] in _POSITIONS and verb in ("remove", "pop", "pick", "find"):
         return "verb", f"{said} the {rest[0]} item"
     things = rest[1:] if rest[0] == ("all" if is_plural(rest[-1]) else "a") else rest
-    if not is_noun_phrase(things) or (verb == "notify" and not is_plural(rest[-1])):
+    is_state = things[0] == "in" and bool(things[2:])  # fail_in_flight_requests
+    if not is_noun_phrase(things) or is_state or (verb == "notify" and not is_plural(rest[-1])):
         return unread((verb, *rest))
+    if re.fullmatch(r"[a-z]+_[A-Z]+", subject.simple_name):  # a command or a key
+        return "verb and odd word", f"{said} `{subject.simple_name.partition('_')[2]}`"
     variant = _trust(subject, verb, things)
     if variant == LAST_RESORT:
         return unread((verb, *rest))
@@ -170,7 +173,7 @@ def _trust(subject: Subject, verb: str, things: Words) -> str:
         if last in (*_DIRECTIONS, *_POSITIONS) or mood_of(last) == "imperative" or len(last) < 3:
             return LAST_RESORT
         return "verb and odd word" if is_held or last.isalpha() else LAST_RESORT
-    if things[1:] and things[0] in VERBS - lexicon.NOUNS_TOO | {"do", "get", "show"}:
+    if things[1:] and things[0] in VERBS - lexicon.NOUNS_TOO | {"add", "get", "set"}:
         return LAST_RESORT  # `watch_show_header` is about something called `show_header`
     if gives_truth(subject):  # `useTransaction` may ask, and not act
         return "verb with a truth"
@@ -195,8 +198,9 @@ def _verb_alone(subject: Subject, verb: str, said: str) -> Reading:
     if subject.facts.parameters and (reading := _on_a_parameter(subject, verb, said)):
         return reading
     if subject.owner and subject.kind != "function":
-        if verb in lexicon.REFLEXIVE:
-            return "verb and owner", f"{said} {this(subject)}"
+        if verb in lexicon.REFLEXIVE:  # `resume(partitions)` may act on its argument
+            is_guess = any(not p.default and p.kind != "keywords" for p in subject.facts.parameters)
+            return f"verb and {'guessed ' * is_guess}owner", f"{said} {this(subject)}"
         is_agent = subject.owner.endswith(("er", "or")) or this(subject) == "this object"
         if verb in _ON_ITSELF.split() and not subject.facts.parameters and not is_agent:
             return "verb and guessed owner", f"{said} {this(subject)}"

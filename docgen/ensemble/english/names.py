@@ -62,7 +62,7 @@ def _words(subject: Subject) -> Words:
     words = spelled_out(subject.simple_name) or ("value",)
     if words[0] in ("async", "internal", "do") and words[1:] and words[1] in VERBS:
         words = words[1:]
-    if words[0][0] == "a" and not mood_of(words[0]) and "async def" in subject.code[:200]:
+    if re.match("a(?!sync)", words[0]) and not mood_of(words[0]) and "async def" in subject.code:
         words = (words[0][1:], *words[1:]) if mood_of(words[0][1:]) == "imperative" else words
     return (_SHORT_VERBS.get(words[0], words[0]), *words[1:]) if words[1:] else words
 

@@ -119,6 +119,8 @@ def unglued(word: str) -> tuple[str, ...]:
         return (word,)
     if (found := _GLUED_VERB.fullmatch(word)) and _stands_alone(found[2]):
         return found[1], found[2]
+    if re.fullmatch(r"is[a-z]{3,}(?:[ai]ble|ed)", word) and not word.startswith(("isol", "issu")):
+        return "is", word[2:]
     if (found := _GLUED_NOUN.fullmatch(word)) and _stands_alone(found[1]):
         return found[1], found[2]
     return (word,)

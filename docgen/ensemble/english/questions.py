@@ -79,7 +79,7 @@ def _about_its_subject(subject: Subject, words: tuple[str, ...]) -> str:
 def _statement(words: tuple[str, ...]) -> str:
     """Read a name that has a subject of its own: `source_exists`, `header_is_valid`."""
     at = next((i for i, word in enumerate(words) if word in ("is", "has", "exists")), 0)
-    if not names_a_thing(words[:at]) or (mood_of(words[0]) and not is_noun(words[0])):
+    if not names_a_thing(words[:at]) or mood_of(words[0]) == "imperative":
         return ""
     if words[at:] == ("exists",):
         return says(the(words[:at]), "exist")

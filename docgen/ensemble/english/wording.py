@@ -38,6 +38,7 @@ _COMPOUNDS = (
     "class loader", "file set", "data frame", "text area", "time stamp", "key store",
 )  # fmt: skip
 _MIXED_CASE = re.compile(r"IPv[46]|OAuth")
+_TAKE_NO_THE = ("if", "stdin", "stdout", "stderr")
 _BOOLEAN = re.compile(r"[bB]oolean|bool( \| None)?|(\w+\.)?Optional\[bool\]")
 _ONLY_VERBS = VERBS - NOUNS_TOO | {"contain", "indicate", "represent", "support"}
 
@@ -138,7 +139,9 @@ def the(words: Sequence[str]) -> str:
             "in",
         ):
             wants = False
-        bare = word in DETERMINERS or word in PREPOSITIONS or word in PARTICLES or word == "if"
+        bare = (
+            word in DETERMINERS or word in PREPOSITIONS or word in PARTICLES or word in _TAKE_NO_THE
+        )
         phrase += ["the", word] if wants and not bare else [word]
     return " ".join(phrase)
 
