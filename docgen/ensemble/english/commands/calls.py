@@ -90,6 +90,8 @@ def call_step(call: Expr, nouns: Nouns) -> Step:
         return Step(source=source, kind="namesake")
     own = nouns.is_own(receiver)
     place = "" if own or receiver is ABSENT else nouns.thing(receiver)
+    if re.fullmatch(r"[A-Z]\w+(?:Registry|Manager|Context)", receiver.text):
+        place = f"`{receiver.text}`"
     passes_on = [part.text for part in arguments] == list(nouns.parameters)
     spreads = call.value == nouns.subject.simple_name and place in nouns.items.values()
     if spreads and passes_on and nouns.subject.facts.body[1:] and call.value not in _ENDS:
@@ -109,6 +111,8 @@ def _quoted(call: Expr, place: str, nouns: Nouns) -> Step:
     """Name a public callee, for want of words for what it does."""
     if not call.value[:1].isalpha() or not (place or nouns.is_own(call.parts[0])):
         return Step()
+    if any(part.kind == "call" for argument in call.parts[1:] for part in argument.walk()):
+        return Step()  # the inner call may be the one that matters
     return Step("call", f"`{call.value}`", place and f"on {place}", PLAIN, kind="call")
 
 

@@ -10,16 +10,16 @@ from docgen.ensemble.english.wording import listed
 
 _MOST_STEPS = 3
 _IT_AGAIN = re.compile(
-    r"^(\w+ ((?:the|this)(?: \w+){1,3}?)(?: as [\w ]+?)?(?: and|, then|,) \w+) "
+    r"^(\w+ ((?:the|this)(?: \w+){1,3}?)(?: as [\w ]+?)?(?: and| by|, then|,) \w+) "
     r"\2(?=$|,| as | to | and | from | in )"
 )
 
 
-def meanwhile(steps: Sequence[Step]) -> str:
-    """Join steps as participles; "" if a condition would seem to cover too many."""
+def meanwhile(steps: Sequence[Step], start: str) -> str:
+    """Add steps as participles; "" if a condition would seem to cover too many."""
     if any(step.when or "," in step.rest for step in steps[:-1]) or (steps[1:] and steps[-1].when):
         return ""
-    return _tidy(" and ".join(step.said(ongoing=True) for step in steps))
+    return _tidy(start + " and ".join(step.said(ongoing=True) for step in steps))
 
 
 def in_turn(steps: Sequence[Step], *, then: bool = False) -> str:

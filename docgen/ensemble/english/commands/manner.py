@@ -9,7 +9,7 @@ from docgen.ensemble.english.commands.effects import acts, holds, made_on_demand
 from docgen.ensemble.english.commands.guards import with_it
 from docgen.ensemble.english.commands.nouns import Nouns, statements_in
 from docgen.ensemble.english.commands.outline import Outline
-from docgen.ensemble.english.commands.output import output_step
+from docgen.ensemble.english.commands.output import is_logging, output_step
 from docgen.ensemble.english.phrases import arguments_of
 from docgen.ensemble.english.wording import is_plural, listed
 from docgen.source.facts import ABSENT
@@ -20,6 +20,9 @@ _RESHAPES = """
     clean convert expand filter fix merge normalize reverse rewrite shuffle sort strip
     transform trim
 """.split()
+_REPORTS = re.compile(
+    r"_?(?:error|(?:add|report|emit)\w*[eE]rror|[a-z]+(?<!is)(?<!get)(?<!has)Error)"
+)
 _TOOLS = ("builder", "writer", "context")  # to change one of these is only to use it
 _MUTATES = re.compile(r"(?:set[A-Z_].*|add|addAll|append|extend|update|put|putAll|remove|insert)$")
 
@@ -56,6 +59,24 @@ def _loop(nouns: Nouns, body: Outline, head: str) -> str:
     own = is_plural(whole) and re.fullmatch(r"the (?!given)[\w ]+", whole)
     is_news = own and stems(whole.split()[-1]).isdisjoint(stems(head))
     return f", going through {whole}" if is_news else ""
+
+
+def _reporting(nouns: Nouns, _: Outline, head: str) -> str:
+    """Say that a check reports what it finds, and does not raise it."""
+    facts = nouns.subject.facts
+    calls = [e for e in facts.calls if e.expr.kind == "call" and not is_logging(e.expr)]
+    reports = [e for e in calls if _REPORTS.fullmatch(e.expr.value)]
+    if not head.startswith(("check", "validate", "verify")) or facts.raises or not reports:
+        return ""
+    if not all(any(guard.kind != "try" for guard in event.guards) for event in reports):
+        return ""
+    places = {
+        "" if nouns.is_own(e.expr.parts[0]) else nouns.thing(e.expr.parts[0]) for e in reports
+    }
+    place = places.pop() if len(places) == 1 else ""
+    return (
+        f", reporting errors to {place}" if place.startswith("the ") else ", reporting any errors"
+    )
 
 
 def _on_demand(nouns: Nouns, body: Outline, _: str) -> str:
@@ -156,6 +177,7 @@ _ENDINGS: tuple[tuple[str, Callable[[Nouns, Outline, str], str]], ...] = (
     ("recursive", _recursion),
     ("output", _destination),
     ("overload", _further_arguments),
+    ("reporting", _reporting),
     ("dispatch", _dispatch),
     ("in place", _changed_argument),
     ("including", _parts),

@@ -164,6 +164,8 @@ class Nouns:
         if not what or self.is_own(expr.parts[0]):
             return what and f"the {what}"
         owner = self.thing(expr.parts[0], depth + 1).replace("the given ", "the ")
+        if not owner.startswith(("the ", "each ")) and expr.parts[0].field and " " in what:
+            return f"the {what}"  # of a helper with no name to speak of
         return owned(owner, what)
 
     def holder(self, expr: Expr) -> str:

@@ -9,7 +9,7 @@ from docgen.ensemble.english.commands.effects import Effects, acts, holds
 from docgen.ensemble.english.commands.loops import as_loop, loop_steps
 from docgen.ensemble.english.commands.nouns import Nouns, presence, statements_in
 from docgen.ensemble.english.commands.settings import assignment_step
-from docgen.ensemble.english.commands.steps import MINOR, Step, merged
+from docgen.ensemble.english.commands.steps import MINOR, NOTABLE, SOMETIMES, Step, merged
 from docgen.source.facts import ABSENT, Expr, Statement, negated
 
 
@@ -84,7 +84,7 @@ class _Reader:
     def steps(self, body: Sequence[Statement]) -> list[Step]:
         """Read statements. Nothing is said of those after one that may leave early."""
         found: list[Step] = []
-        kept = self._effects.significant(body)
+        kept = [_as_choice(statement) for statement in self._effects.significant(body)]
         writes = Counter(s.target.text for s in statements_in(kept) if s.kind == "assign")
         for number, statement in enumerate(kept):
             if statement.operator == "=" and writes[statement.target.text] > 1:
@@ -125,7 +125,7 @@ class _Reader:
         two_ways = len(arms) == 2 and arms[1].expr is ABSENT
         if not (len(arms) == 1 or two_ways) or holds(arms, "raise") or acts(test := arms[0].expr):
             return []
-        if holds(arms, "return", "continue", "break"):
+        if holds(arms, "return", "continue", "break") or not test.text:  # the `else` of a loop
             return []
         stale = any(part.field in self._changed for part in test.walk())
         when = "" if stale else self._nouns.when(test)
@@ -135,7 +135,13 @@ class _Reader:
         name = self._nouns.thing(tested) if tested and present and not two_ways else ""
         if name and plain == steps and all(name in (s.place, s.thing) for s in steps):
             return steps  # that there must be one goes without saying
-        if not when or not plain:
+        rest = Step(source=_names([statement]), kind="block")
+        if not when:
+            notable = [
+                s for s in plain if s.weight == NOTABLE and s.verb != "mark" and not two_ways
+            ]
+            return [step._replace(when=SOMETIMES) for step in notable[:1]] + [rest]
+        if not plain:
             return []
         told = max(plain, key=lambda step: step.weight)._replace(when=f"if {when}")
         whole = len(steps) == 1 and not two_ways
@@ -143,7 +149,22 @@ class _Reader:
             other = others[0][0]
             if other.verb and not other.when and other.said() != steps[0].said():
                 return [told._replace(otherwise=other, source=f"{told.source} {other.source}")]
-        return [told] if whole else [told, Step(source=_names([statement]), kind="block")]
+        return [told] if whole else [told, rest]
+
+
+def _as_choice(statement: Statement) -> Statement:
+    """Rewrite an `if` whose two arms each assign to the same place as one assignment."""
+    arms = statement.body if statement.kind == "branches" else ()
+    if (
+        [len(arm.body) for arm in arms] != [1, 1]
+        or arms[0].kind != "if"
+        or arms[1].expr is not ABSENT
+    ):
+        return statement
+    first, second = (arm.body[0] for arm in arms)
+    if not first.operator == second.operator == "=" or first.target != second.target:
+        return statement
+    return first._replace(expr=Expr("choice", "", "", (arms[0].expr, first.expr, second.expr)))
 
 
 def _without_dropped(steps: list[Step]) -> Iterator[Step]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from docgen.comments.words import stems
 from docgen.ensemble.english.commands.nouns import Nouns, noun, owned, presence
 from docgen.ensemble.english.commands.steps import MINOR, NOTABLE, PLAIN, Step
 from docgen.ensemble.english.lexicon import AUXILIARIES
@@ -12,6 +13,7 @@ from docgen.source.facts import Expr, Statement
 
 _COUNTS = re.compile(r"count|number|total|size|depth|level|index|position|offset|length|indent")
 _BOXED = re.compile(r"a new `(?:Date|String|Integer|Long|Object|\w*(?:List|Map|Set|Dict))`")
+_BITS = {("|=", True): "set", ("&=", False): "clear"}  # by whether the mask is as written
 _BOUNDS = {"min": "capping it at", "max": "keeping it from falling below"}
 _OPPOSITES = {"enabled": "disabled", "open": "closed", "active": "inactive", "valid": "invalid"}
 
@@ -71,8 +73,10 @@ def setting(words: Sequence[str], owner: str, written: Expr, nouns: Nouns) -> St
     ):
         return Step("copy", thing, f"from {origin}", place=thing)
     said = _adjusted(value, nouns) or nouns.value(written)
-    if parameter and (not said or set(words) & set(said.replace("`", " ").split()) or not owner):
-        return Step("set", thing, "", MINOR, place=thing)
+    same = not said or not owner or not stems(said).isdisjoint(stems(name))
+    if parameter and same and not said.startswith(","):
+        passed_on = owner and "given" not in owner
+        return Step("set", thing, "", PLAIN if passed_on else MINOR, place=thing)
     if said == f"a copy of the given {name}" and not owner:
         return Step("store", said, "", PLAIN, place=thing)
     if said.startswith(f"{thing}'s") and nouns.root(value).text in nouns.parameters:
@@ -118,6 +122,7 @@ def _flag(words: Sequence[str], owner: str, on: bool, nouns: Nouns) -> Step | No
 
 def _adjusted(value: Expr, nouns: Nouns) -> str:
     """Name a value that is an argument copied, bounded, or replaced by a default."""
+    value = _with_default(value, nouns)
     given = [part for part in value.parts if part.text in nouns.parameters]
     if value.kind == "call" and value.value in _BOUNDS and len(value.parts) == 3 and given:
         bounds = [nouns.value(part) for part in arguments_of(value) if part != given[0]]
@@ -144,8 +149,31 @@ def _adjusted(value: Expr, nouns: Nouns) -> str:
     return f"{chosen} if {when}, or else to {default}" if chosen and default and when else ""
 
 
+def _with_default(value: Expr, nouns: Nouns) -> Expr:
+    """Turn a parameter that one `if` replaces into a choice between the two values."""
+    changes = [event for event in nouns.subject.facts.assignments if event.target == value]
+    if value.text not in nouns.parameters or len(changes) != 1 or changes[0].operator != "=":
+        return value
+    guards = changes[0].conditions
+    if (
+        len(guards) != 1
+        or guards[0].expr.kind != "compare"
+        or presence(guards[0].expr) != (value, False)
+    ):
+        return value
+    return Expr("choice", "", "", (guards[0].expr, changes[0].expr, value))
+
+
 def _adjustment(statement: Statement, nouns: Nouns) -> Step | None:
     thing, amount = nouns.thing(statement.target), nouns.value(statement.expr)
+    mask = statement.expr.parts[0] if statement.expr.value == "~" else statement.expr
+    if thing and mask.value.isupper() and (statement.operator, mask is statement.expr) in _BITS:
+        return Step(
+            _BITS[statement.operator, mask is statement.expr],
+            f"`{mask.text}`",
+            f"in {thing}",
+            place=thing,
+        )
     if not thing or statement.operator not in ("+=", "-="):
         return None
     up = statement.operator == "+="

@@ -11,6 +11,7 @@ from docgen.ensemble.english.wording import listed
 # How much a caller cares about a step.
 MINOR, PLAIN, NOTABLE = 1, 2, 3
 
+SOMETIMES = "if necessary"  # a condition that cannot be put into words
 VAGUE_THINGS = ("", "an entry", "entries", "an item", "a child", "a message", "several lines")
 
 _DOUBLES = re.compile(
@@ -65,7 +66,7 @@ def merged(steps: Sequence[Step]) -> list[Step]:
         things = list(dict.fromkeys(step.thing for step in group))
         source = " ".join(step.source for step in group)
         first = group[0]._replace(source=source, weight=max(step.weight for step in group))
-        simple = all(thing and " and " not in thing for thing in things)
+        simple = all(thing and not re.search(" and |. `", thing) for thing in things)
         if not verb or not group[1:] or first.when or first.kind == "call":
             found += group
         elif simple and len(things) <= _MOST_THINGS and not (verb in _SEVERAL and things[2:]):
@@ -74,7 +75,11 @@ def merged(steps: Sequence[Step]) -> list[Step]:
         elif verb in _SEVERAL and first.rest:
             found.append(first._replace(thing=_SEVERAL[verb]))
         elif simple and all(step.place == step.thing for step in group):
-            found.append(first._replace(thing=_all_of([*things[:2], "the other fields"])))
+            found.append(
+                first._replace(
+                    thing=f"{_all_of(things[:2]).replace(' and ', ', ')} and other fields"
+                )
+            )
         else:
             found += group
     return _by_place(found)
