@@ -239,6 +239,8 @@ def test_parameters(code, texts):
         ("def f(n):\n g(n.size)\n h(n)", ""),
         ("def f(n):\n def inner(): return n\n g(n.size, inner)", ""),
         ("void f(Item n) { g(n.getName()); }", "only its name is used"),
+        ("def f(n):\n g(n['a'], n.get('b'))", "only its `'a'` and `'b'` entries are used"),
+        ("def f(n):\n g(n['a'], n[k])", ""),
         ("def f(n):\n n.size = 1", "modified in place"),
         ("def f(n):\n if g(): raise E(f'bad {n}')", "used only in the error message"),
         ("def f(n):\n if g(): raise E(n)", ""),

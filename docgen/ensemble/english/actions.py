@@ -5,7 +5,7 @@ import re
 from docgen.comments.words import stem
 from docgen.ensemble.english import lexicon
 from docgen.ensemble.english.lexicon import PARTICLES, PREPOSITIONS, VERBS, VERBS_OR_NOUNS
-from docgen.ensemble.english.nouns import is_noun
+from docgen.ensemble.english.nouns import is_jargon, is_noun
 from docgen.ensemble.english.results import gives_result, gives_truth
 from docgen.ensemble.english.wording import (
     a,
@@ -169,6 +169,8 @@ def _trust(subject: Subject, verb: str, things: Words) -> str:
         return "set" if is_noun(things[-1]) else "verb and odd word"
     if not is_noun(things[-1]) or not (things[0] in PREPOSITIONS or names_a_thing(things)):
         last = things[-1]
+        if is_jargon(last) and not things[1:]:
+            return LAST_RESORT
         is_held = any(last in parameter_words(p) for p in parameters) or is_plural(last)
         if last in (*_DIRECTIONS, *_POSITIONS) or mood_of(last) == "imperative" or len(last) < 3:
             return LAST_RESORT

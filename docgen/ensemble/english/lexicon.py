@@ -80,9 +80,9 @@ NOUNS_TOO = _words("""
 """)
 # Words that turn a name into something other than a noun phrase.
 NO_NOUNS = _words("""
-    already both cannot do does dont equals exists how if implies like many maybe multiple needs no not
-    non nothing
-    nowait once only since that then too try unless void what when where while why wont
+    already both cannot do does dont equals exists how if implies like many maybe multiple needs no
+    non not nothing nowait once only since that then too try unless void what when where while why
+    wont
 """)
 
 # "<name> to <verb>" is safe for the sole or namesake parameter of a method named by these.

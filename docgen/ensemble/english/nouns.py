@@ -88,6 +88,11 @@ _NOT_BY_ENDING = frozenset(
     longer lower never newer older other outer proper secure shorter smaller super together under
     upper whether""".split()
 )
+# No English word starts like "pcount" or "rtype", or has a run like "ssqdm".
+_UNSPEAKABLE = re.compile(
+    r"(?![bcfgp][lr]|[cgprstw]h|[dtw]r|[dst]w|s[cklmnpqt]|[gk]n|ps)[^aeiouyA-Z]{2}.*"
+    r"|.*(?:[^aeiouyA-Z]{5}|\d).*"
+)
 _GLUED_VERB = re.compile(
     r"(get|set|add|del|is|has|to|from|as|make|read|write|load|parse|print|find|apply|compute|show"
     r"|iter|max|min|num(?=.*s$))([a-z]{3,})"
@@ -124,6 +129,11 @@ def unglued(word: str) -> tuple[str, ...]:
     if (found := _GLUED_NOUN.fullmatch(word)) and _stands_alone(found[1]):
         return found[1], found[2]
     return (word,)
+
+
+def is_jargon(word: str) -> bool:
+    """Tell a word that is surely no English, but letters that a programmer put together."""
+    return not is_noun(word) and bool(_UNSPEAKABLE.fullmatch(word))
 
 
 def _stands_alone(word: str) -> bool:

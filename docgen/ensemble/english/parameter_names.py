@@ -12,7 +12,7 @@ from docgen.ensemble.english.lexicon import (
     VERBS,
     VERBS_OR_NOUNS,
 )
-from docgen.ensemble.english.nouns import is_noun
+from docgen.ensemble.english.nouns import is_jargon, is_noun
 from docgen.ensemble.english.predicates import asked
 from docgen.ensemble.english.questions import task
 from docgen.ensemble.english.results import returned
@@ -53,6 +53,7 @@ _DURATIONS = "age delay duration interval period time timeout wait".split()
 _PREFIX = re.compile(r"maybe[_A-Z]|[bps][A-Z][a-z]{2}")
 _ENDS = {"from": "source", "to": "destination"}
 _OFFSETS, _LENGTHS = ("off", "offset", "start"), ("len", "length", "count")
+_SIDES = (("other",), ("left",), ("right",))
 _PLACES = ("directory", "file", "path", "URL")
 _ONLY_VERBS = frozenset(
     "allow delete exclude ignore include keep parse read skip use write".split()
@@ -107,12 +108,12 @@ def by_name(subject: Subject, parameter: Parameter, uses: Uses) -> str:
 
 def _without_a_noun(parameter: Parameter, words: Words, kind: Words) -> str:
     """Let the type supply the noun, or quote the name."""
-    qualifies = words and (words == ("other",) or is_quality(words[-1]))
+    qualifies = words and (words in _SIDES or is_quality(words[-1]))
     qualifies = qualifies and is_noun_phrase((*words, "value")) and words[0] not in PREPOSITIONS
     noun = kind if kind and len(kind[0]) > 3 and kind[0] != "long" else ("value",)
     if qualifies:
         return the((*words, *noun))
-    is_typed = len(parameter.name) < 5 and names_a_thing(kind) and not _is_primitive(parameter)
+    is_typed = len(parameter.name) < 7 and names_a_thing(kind) and not _is_primitive(parameter)
     if is_typed and not mood_of(parameter.name) and parameter.name not in PREPOSITIONS:
         return the(kind)
     return f"the `{parameter.name}` value{'s' * (parameter.kind in STARS)}"
@@ -130,8 +131,9 @@ def _is_no_noun(words: Words) -> bool:
     )
     return (
         not is_noun_phrase(words)
-        or (is_stub and words[0] not in ("left", "right", "top", "long"))
-        or words == ("other",)
+        or is_stub
+        or words in _SIDES
+        or is_jargon(words[-1])
         or (not words[1:] and words[0] in _ONLY_VERBS)
     )
 
@@ -176,9 +178,10 @@ def _in_its_role(subject: Subject, parameter: Parameter, words: Words) -> str:
     facts, name = subject.facts, parameter.name
     verb, *others = spelled_out(subject.simple_name) or ("",)
     rest, sole = tuple(others), len(facts.parameters) == 1
-    if verb == "set" and sole and rest and PREPOSITIONS.isdisjoint(rest):
+    is_key = words[-1:] in (("key",), ("index",), ("name",)) and words[-1] not in rest
+    if verb == "set" and sole and rest and PREPOSITIONS.isdisjoint(rest) and not is_key:
         named = rest if name in VAGUE or len(name) < 3 or set(words) <= set(rest) else words
-        named = named if is_noun_phrase(named) else ("value",)
+        named = named if is_noun_phrase(named) and named[0] not in _ONLY_VERBS else ("value",)
         return the(named if named[:1] == ("new",) else ("new", *named))
     if _is_no_noun(words):
         return ""

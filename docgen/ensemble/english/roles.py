@@ -87,6 +87,7 @@ class Roles:
             self._switch()
             or self._incidental()
             or self._parts_read()
+            or self._entries_read()
             or self._converted()
             or self._kept_in()
             or self._each()
@@ -140,6 +141,20 @@ class Roles:
         return (
             f"only its {listed(names)} {'are' if names[1:] or is_plural(names[0]) else 'is'} used"
         )
+
+    def _entries_read(self) -> str:
+        keys = []
+        for mention in self._uses:
+            holder = mention.holder
+            reads = (holder.kind == "index" or mention.method == "get") and not mention.place
+            key = (
+                holder.parts[1] if reads and holder.parts[1:] and not mention.is_target else ABSENT
+            )
+            keys.append(self._phrases.constant(key) if key.kind == "string" else "")
+        keys = list(dict.fromkeys(keys))
+        if not all(keys) or len(keys) > _MOST_LISTED:
+            return ""
+        return f"only its {listed(keys)} {'entries are' if keys[1:] else 'entry is'} used"
 
     def _part(self, mention: Mention) -> str:
         holder = mention.holder

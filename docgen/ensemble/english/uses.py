@@ -63,6 +63,7 @@ class Uses:
         """Return the one field that it is always stored in."""
         stores = [e for e in self._facts.assignments if self._is(e.expr) and e.target.field]
         sure = len(stores) == 1 and not stores[0].conditions and stores[0].operator == "="
+        sure = sure and sum(e.target == stores[0].target for e in self._facts.assignments) == 1
         return stores[0].target.field if sure and self._is_kept else ""
 
     def unit(self) -> str:
