@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from docgen.ensemble.english.bodies import Reading, is_stand_in, sole_call
+from docgen.ensemble.english.commands.output import is_logging
 from docgen.ensemble.english.phrases import (
     Phrases,
     arguments_of,
@@ -14,21 +15,14 @@ from docgen.ensemble.english.phrases import (
 )
 from docgen.ensemble.english.results import gives_itself, gives_result
 from docgen.ensemble.english.returns import null_case
-from docgen.ensemble.english.wording import is_noun_phrase, is_plural, listed, spelled_out, this
+from docgen.ensemble.english.wording import is_plural, listed, this
 from docgen.ensemble.records import LAST_RESORT, Subject
 from docgen.source.facts import ABSENT, Expr
 
 _MOST_WORDS = 22
-_MOST_DEFAULTS = 3
 _DECLARED = re.compile("None|Optional")
 # To say that a method calls one of these tells a reader nothing.
 _PLUMBING = "add append cast extend format get getattr join min max put remove set warn".split()
-_LEVELS = {
-    "debug": "a debug message",
-    "info": "a message",
-    "warning": "a warning",
-    "error": "an error",
-}
 
 
 def with_detail(subject: Subject, reading: Reading) -> Reading | None:
@@ -39,8 +33,6 @@ def with_detail(subject: Subject, reading: Reading) -> Reading | None:
     details: tuple[Callable[[Subject, Phrases, str], Reading | None], ...] = (
         _stand_in, _lazy, _nullable, _overload, _delegating, _fluent,
     )  # fmt: skip
-    if subject.kind == "constructor":
-        details = (_defaults, _overload)
     found = filter(None, (detail(subject, phrases, sentence) for detail in details))
     return next((one for one in found if len(one[1].split()) <= _MOST_WORDS), None)
 
@@ -108,8 +100,6 @@ def _overload(subject: Subject, phrases: Phrases, sentence: str) -> Reading | No
 def _delegating(subject: Subject, phrases: Phrases, sentence: str) -> Reading | None:
     if not (call := sole_call(subject)) or is_construction(call):
         return None
-    if logged := _logged(call):
-        return "logging", f"{sentence} by logging {logged}"
     receiver = call.parts[0]
     nested = any(unkeyed(part).kind in ("call", "binary", "new") for part in arguments_of(call))
     if call.value == subject.simple_name and receiver.field and (target := phrases.held(receiver)):
@@ -124,8 +114,6 @@ def _delegating(subject: Subject, phrases: Phrases, sentence: str) -> Reading | 
 def _bare_call(subject: Subject, phrases: Phrases) -> Reading | None:
     if not (call := sole_call(subject)) or not (callee := _callee(subject, call, phrases)):
         return None
-    if logged := _logged(call):
-        return "logging", f"log {logged}"
     passed = [phrases.of(unkeyed(part)) for part in arguments_of(call)]
     whole = len(passed) <= 3 and all(text and "," not in text for text in passed)
     said = passed if whole else _fixed_arguments(call, phrases)
@@ -134,10 +122,6 @@ def _bare_call(subject: Subject, phrases: Phrases) -> Reading | None:
     others = [] if whole else ["further arguments"]
     sentence = f"call {callee}" + (f" with {together(said + others)}" if said else "")
     return "bare call", sentence + ", and return its result" * gives_result(subject)
-
-
-def _logged(call: Expr) -> str:
-    return _LEVELS.get(call.value, "") if "log" in call.parts[0].text.lower() else ""
 
 
 def _fixed_arguments(call: Expr, phrases: Phrases) -> list[str]:
@@ -153,7 +137,12 @@ def _fixed_arguments(call: Expr, phrases: Phrases) -> list[str]:
 def _callee(subject: Subject, call: Expr, phrases: Phrases) -> str:
     """Name a called method that a reader can look up."""
     receiver = call.parts[0]
-    if not call.value[:1].isalpha() or receiver.text.startswith("super") or call.value in _PLUMBING:
+    if (
+        not call.value[:1].isalpha()
+        or receiver.text.startswith("super")
+        or call.value in _PLUMBING
+        or is_logging(call)
+    ):
         return ""
     if receiver is ABSENT or receiver.value == "self":
         return "" if call.value == subject.simple_name else f"`{call.value}`"
@@ -168,35 +157,3 @@ def _fluent(subject: Subject, _: Phrases, sentence: str) -> Reading | None:
     if not gives_itself(subject) or sentence.startswith(("return", "create", "convert")):
         return None
     return "fluent", f"{sentence} and return {this(subject)}"
-
-
-def _defaults(subject: Subject, phrases: Phrases, sentence: str) -> Reading | None:
-    """Add the values that a constructor starts its fields with."""
-    facts = subject.facts
-    touching = [
-        event
-        for event in facts.calls
-        if event.expr.kind == "call"
-        and not event.expr.text.startswith("super")
-        and (subject.language == "java" or any(p.value == "self" for p in event.expr.walk()))
-    ]
-    late = subject.code.rfind("super(") > subject.code.find("self.") >= 0
-    if touching or late:  # such a call may change a field again
-        return None
-    targets = [part.field for event in facts.assignments for part in event.target.walk()]
-    starts = []
-    for event in facts.assignments:
-        words = spelled_out(event.target.field)
-        if event.guards or targets.count(event.target.field) > 1 or not is_noun_phrase(words):
-            continue
-        name, value = " ".join(words), phrases.constant(event.expr)
-        if name.endswith("ing") and not name.endswith(("mapping", "string")):
-            continue
-        if empty_kind(event.expr):
-            starts.append(f"no {name}" if is_plural(name) else f"an empty {name}")
-        elif value and event.expr.kind not in ("null", "bool") and event.operator == "=":
-            starts.append(f"the {name} set to {value}")
-    if not 0 < len(starts) <= _MOST_DEFAULTS:
-        return None
-    joint = ", starting with " if " with the given " in sentence else " with "
-    return "defaults", sentence + joint + listed(starts)

@@ -21,14 +21,14 @@ def name_and_more(work: Work) -> Iterator[Reading]:
     head = _sharpened(work) if work.head else _stand_in(work)
     if not head or not work.steps:
         return
-    endings = list(work.endings(head, simple=True))
+    endings = list(work.endings(head, simple=" if " not in head))
     extras = list(_extras(work, head)) if work.told else []
     yield from (reading for weight, reading in extras if weight == NOTABLE and not endings)
     yield from endings
     yield from (reading for _, reading in extras)
     if head != work.head and not work.body.exits:
         yield "main step", head
-    if work.head:
+    if work.head and " if " not in work.head:
         yield from manner(work.nouns, work.body, work.head)
 
 

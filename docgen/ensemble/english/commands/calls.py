@@ -2,6 +2,7 @@
 
 import re
 
+from docgen.ensemble.english.commands.library import library_step
 from docgen.ensemble.english.commands.nouns import Nouns, noun, owned
 from docgen.ensemble.english.commands.output import output_step
 from docgen.ensemble.english.commands.settings import setting
@@ -10,46 +11,6 @@ from docgen.ensemble.english.lexicon import PARTICLES, TRANSITIVE, VERBS, VERBS_
 from docgen.ensemble.english.phrases import unkeyed
 from docgen.ensemble.english.wording import a, indefinite, is_plural, spelled_out, this
 from docgen.source.facts import ABSENT, Expr
-
-# By the callee and its number of arguments: the verb, its object, and the rest. {0} is the
-# receiver, and the arguments follow; after a bar stands what to say if they cannot be named.
-_KNOWN = {
-    "add/1 addElement/1 offer/1": "add;{1}|an entry;to {0}",
-    "append/1 addLast/1": "append;{1}|;to {0}",
-    "appendleft/1 addFirst/1": "add;{1}|an entry;to the front of {0}",
-    "appendChild/1": "append;{1}|a child;to {0}",
-    "addAll/1 extend/1 putAll/1": "add;{1}|entries;to {0}",
-    "update/1": "update;{0};with {1}|",
-    "push/1": "push;{1}|an entry;onto {0}",
-    "put/1 put_nowait/1": "put;{1}|an item;on {0}",
-    "put/2 setProperty/2": "store;{2}|an entry;in {0} under {1}|in {0}",
-    "remove/1 discard/1 removeElement/1 removeChild/1": "remove;{1}|an entry;from {0}",
-    "removeAll/1": "remove;{1}|entries;from {0}",
-    "pop/0": "pop;an entry;from {0}",
-    "pop/2": "remove;{1}|an entry;from {0}",
-    "incrementAndGet/0 getAndIncrement/0": "increment;{0};",
-    "decrementAndGet/0 getAndDecrement/0": "decrement;{0};",
-    "addAndGet/1 getAndAdd/1": "add;{1};to {0}",
-    "countDown/0": "count down;{0};",
-    "join/0 wait/0 await/0": "wait for;{0};",
-    "notifyAll/0 notify_all/0 signalAll/0": "wake;all waiting threads;",
-    "send/1 sendall/1": "send;{1};through {0}",
-    "seek/1": "move;{0};to position {1}",
-}
-_FORMS = {callee: form.split(";") for callees, form in _KNOWN.items() for callee in callees.split()}
-_FUNCTIONS = {
-    "os.remove": "delete;the file at {1}|a file;",
-    "os.unlink": "delete;the file at {1}|a file;",
-    "shutil.rmtree": "delete;the tree at {1}|a directory tree;",
-    "sys.exit": "exit;the process;",
-    "System.exit": "exit;the process;",
-    "System.setProperty": "set;the system property {1}|a system property;",
-    "Collections.sort": "sort;{1};",
-    "Arrays.sort": "sort;{1};",
-    "Collections.addAll": "add;{2};to {1}",
-    "Arrays.fill": "fill;{1};with {2}",
-}
-_FIELD = re.compile(r"\{(\d)\}")
 
 
 def _words(text: str) -> frozenset[str]:
@@ -98,7 +59,7 @@ def call_step(call: Expr, nouns: Nouns) -> Step:
         return Step(source=source, kind="namesake", place=place)
     step = (
         output_step(call, nouns)
-        or _known(call, place, nouns)
+        or library_step(call, place, nouns)
         or _callback(call, place, nouns)
         or _on_argument(call, nouns)
         or (_named(call, place, arguments, nouns) if own or place else None)
@@ -114,43 +75,6 @@ def _quoted(call: Expr, place: str, nouns: Nouns) -> Step:
     if any(part.kind == "call" for argument in call.parts[1:] for part in argument.walk()):
         return Step()  # the inner call may be the one that matters
     return Step("call", f"`{call.value}`", place and f"on {place}", PLAIN, kind="call")
-
-
-def _known(call: Expr, place: str, nouns: Nouns) -> Step | None:
-    receiver, *arguments = call.parts
-    if call.value in ("wait", "join"):
-        arguments = [part for part in arguments if "timeout" not in part.text.lower()]
-    if call.value in ("add", "append", "remove", "discard", "put", "push") and receiver.field:
-        place = nouns.holder(receiver)
-    form = _FORMS.get(f"{call.value}/{len(arguments)}") if place else None
-    if function := _FUNCTIONS.get(f"{receiver.text}.{call.value}"):
-        form = function.split(";")
-    if call.value == "set" and receiver.field and len(arguments) == 1:
-        return setting(spelled_out(nouns.resolved(receiver).value), "", arguments[0], nouns)
-    if not form or any(argument.kind == "keyword" for argument in arguments):
-        return None
-    names = [place, *map(nouns.value, arguments[:2]), "", ""]
-    parts = [_filled(part, names) for part in form]
-    if None in parts:
-        return None
-    verb, thing, rest = (part or "" for part in parts)
-    if thing in ("None", "`null`"):
-        return None
-    if verb == "store" and thing == "an entry" and names[1].startswith("`"):
-        verb, thing, rest = "set", f"the {names[1]} entry", f"in {place}"
-    if verb == "remove" and thing.startswith("a new"):
-        thing = "an entry"
-    if not rest and verb == "update":
-        return Step(verb, thing, "", MINOR)
-    return Step(verb, thing, rest, NOTABLE if function or verb in ("remove", "wake") else PLAIN)
-
-
-def _filled(form: str, names: list[str]) -> str | None:
-    """Fill in the first of a form's alternatives whose values all have names."""
-    for choice in form.split("|"):
-        if all(names[int(number)] for number in _FIELD.findall(choice)):
-            return choice.format(*names)
-    return None
 
 
 def _callback(call: Expr, place: str, nouns: Nouns) -> Step | None:

@@ -25,6 +25,18 @@ def checking(nouns: Nouns, head: str) -> Reading | None:
     return None
 
 
+def asserting(nouns: Nouns) -> Reading | None:
+    """Read a Python body of one or two `assert` statements."""
+    body = nouns.subject.facts.body
+    said = [nouns.when(s.expr) if s.kind == "assert" else "" for s in body[:3]]
+    plain = all(said) and len(said) < 3 and not (said[1:] and " or " in "".join(said))
+    return (
+        ("check", f"assert that {' and '.join(said)}")
+        if plain and len("".join(said)) < _LONGEST
+        else None
+    )
+
+
 def _reason(event: Event, nouns: Nouns) -> str:
     kinds = [guard.kind for guard in event.conditions]
     if kinds == ["loop", "if"] and not nouns.subject.facts.returns:

@@ -38,6 +38,8 @@ def in_turn(steps: Sequence[Step], *, then: bool = False) -> str:
         return ""
     if len(steps) > _MOST_STEPS or any(re.search(r" ,| if ", clause) for clause in clauses[:-1]):
         return ""
+    if len(set(clauses)) < len(clauses):
+        return ""
     conditional = " if " in clauses[-1]
     if len(steps) == _MOST_STEPS:
         last = conditional or not (then or " and " in clauses[0])

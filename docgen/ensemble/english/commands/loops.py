@@ -13,10 +13,10 @@ _Reader = Callable[[Sequence[Statement]], list[Step]]
 
 def loop_steps(loop: Statement, nouns: Nouns, effects: Effects, read: _Reader) -> list[Step]:
     """Put a loop into words; `read` gives the steps of its body."""
-    source, names = _iteration(loop, nouns)
+    source, names, body = _iteration(loop, nouns)
     if source is ABSENT or nouns.items or holds(loop.body, "return", "break"):
         return []
-    body = effects.significant(loop.body[: len(loop.body) - (loop.kind == "while")])
+    body = effects.significant(body)
     each = nouns.each(source, loop.target)
     arms = effects.arms(body[0]) if body else []
     if each and len(arms) == 1:
@@ -85,25 +85,30 @@ def _for_each(steps: list[Step], each: str) -> list[Step]:
     return [step._replace(kind="call" if step.kind == "call" else "each") for step in steps]
 
 
-def _iteration(loop: Statement, nouns: Nouns) -> tuple[Expr, list[str]]:
-    """Return what a loop goes through, and the ways in which its body names the item."""
-    source, target = loop.expr, loop.target
+def _iteration(loop: Statement, nouns: Nouns) -> tuple[Expr, list[str], Sequence[Statement]]:
+    """Return what a loop goes through, the ways in which it names the item, and its real body."""
+    source, target, body = loop.expr, loop.target, loop.body
     if loop.kind == "for":
-        if target.kind == "name":
-            return source, [target.text]
         pairs = source.kind == "call" and len(target.parts) == 2 and len(source.parts) < 3
         if pairs and source.value in ("items", "enumerate"):
-            return source.parts[-1], [target.parts[1].text]
-        return ABSENT, []
-    if source.kind != "compare" or source.value != "<" or not loop.body:
-        return ABSENT, []
-    index, size, last = source.parts[0], nouns.resolved(source.parts[1]), loop.body[-1]
+            return source.parts[-1], [target.parts[1].text], body
+        return source if target.kind == "name" else ABSENT, [target.text], body
+    if source.value == "hasNext" and source.parts and body:
+        made, taken = nouns.resolved(source.parts[0]), f"{source.parts[0].text}.next()"
+        once = nouns.subject.code.count(taken) == 1 and body[0].expr.text == taken
+        return (
+            made.parts[0] if made.value == "iterator" and made.parts and once else ABSENT,
+            [taken],
+            body,
+        )
+    if source.kind != "compare" or source.value != "<" or not body:
+        return ABSENT, [], body
+    index, size = source.parts[0], nouns.resolved(source.parts[1])
     changes = {
         (e.operator, e.expr.text) for e in nouns.subject.facts.assignments if e.target == index
     }
-    if last.target != index or changes != {("=", "0"), ("+=", "1")}:
-        return ABSENT, []
-    if size.value not in ("length", "size") or len(size.parts) != 1 or size.field:
-        return ABSENT, []
+    counts = body[-1].target == index and changes == {("=", "0"), ("+=", "1")}
+    if not counts or size.value not in ("length", "size") or len(size.parts) != 1 or size.field:
+        return ABSENT, [], body
     whole = size.parts[0]
-    return whole, [f"{whole.text}[{index.text}]", f"{whole.text}.get({index.text})"]
+    return whole, [f"{whole.text}[{index.text}]", f"{whole.text}.get({index.text})"], body[:-1]

@@ -12,7 +12,7 @@ from docgen.ensemble.english.commands.outline import Outline
 from docgen.ensemble.english.commands.output import is_logging, output_step
 from docgen.ensemble.english.phrases import arguments_of
 from docgen.ensemble.english.wording import is_plural, listed
-from docgen.source.facts import ABSENT
+from docgen.source.facts import ABSENT, Statement
 
 _SHOWS = ("print", "dump", "show", "display", "list", "write", "report", "output", "emit", "save")
 _CHANGES = ("set", "add", "append", "write", "put", "copy", "update", "register", "remove")
@@ -23,6 +23,7 @@ _RESHAPES = """
 _REPORTS = re.compile(
     r"_?(?:error|(?:add|report|emit)\w*[eE]rror|[a-z]+(?<!is)(?<!get)(?<!has)Error)"
 )
+_WAITS = ("wait", "await", "awaitUninterruptibly", "sleep")
 _TOOLS = ("builder", "writer", "context")  # to change one of these is only to use it
 _MUTATES = re.compile(r"(?:set[A-Z_].*|add|addAll|append|extend|update|put|putAll|remove|insert)$")
 
@@ -52,13 +53,31 @@ def _loop(nouns: Nouns, body: Outline, head: str) -> str:
         return ""
     source = body.core[0].expr
     if kinds == ["while"]:
-        local = any(part.kind == "name" and nouns.is_local(part.text) for part in source.walk())
-        end = "" if local or acts(source) else nouns.when(source, holds=False)
+        end = _end_of(body.core[0], nouns)
         return end and f", continuing until {with_it(end, head)}"
     whole = nouns.collection(source)
     own = is_plural(whole) and re.fullmatch(r"the (?!given)[\w ]+", whole)
     is_news = own and stems(whole.split()[-1]).isdisjoint(stems(head))
     return f", going through {whole}" if is_news else ""
+
+
+def _waiting(nouns: Nouns, body: Outline, head: str) -> str:
+    """Say what a loop around a `wait` or a `sleep` waits for."""
+    inner = [s for outer in body.core for s in (outer.body if outer.kind == "block" else [outer])]
+    if holds(inner, "return", "break"):
+        return ""
+    for loop in (statement for statement in inner if statement.kind == "while"):
+        waits = [s.expr.value in _WAITS for s in statements_in(loop.body) if s.kind == "evaluate"]
+        if waits and all(waits) and (end := _end_of(loop, nouns)):
+            return (
+                f", {'blocking' if head.startswith(('wait', 'await')) else 'waiting'} until {end}"
+            )
+    return ""
+
+
+def _end_of(loop: Statement, nouns: Nouns) -> str:
+    local = any(part.kind == "name" and nouns.is_local(part.text) for part in loop.expr.walk())
+    return "" if local or acts(loop.expr) else nouns.when(loop.expr, holds=False)
 
 
 def _reporting(nouns: Nouns, _: Outline, head: str) -> str:
@@ -86,11 +105,11 @@ def _on_demand(nouns: Nouns, body: Outline, _: str) -> str:
     return f", creating {name} on first use" if name.startswith("the ") else ""
 
 
-def _dispatch(nouns: Nouns, body: Outline, _: str) -> str:
+def _dispatch(nouns: Nouns, body: Outline, head: str) -> str:
     """Name what picks one of several branches that are the whole body."""
     arms = body.core[0].body if [s.kind for s in body.core] == ["branches"] else ()
     tests = [arm.expr for arm in arms if arm.expr is not ABSENT]
-    if len(tests) < 2:
+    if len(tests) < 2 or head.startswith(("assert", "check")):
         return ""
     if arms[0].kind == "case":
         name = nouns.thing(body.core[0].expr)
@@ -174,6 +193,7 @@ def _changed_argument(nouns: Nouns, _: Outline, head: str) -> str:
 
 
 _ENDINGS: tuple[tuple[str, Callable[[Nouns, Outline, str], str]], ...] = (
+    ("waiting", _waiting),
     ("recursive", _recursion),
     ("output", _destination),
     ("overload", _further_arguments),

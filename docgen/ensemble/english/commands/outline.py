@@ -133,12 +133,15 @@ class _Reader:
         plain = [s for s in steps if s.verb and not s.when and "," not in s.rest]
         tested, present = presence(test)
         name = self._nouns.thing(tested) if tested and present and not two_ways else ""
-        if name and plain == steps and all(name in (s.place, s.thing) for s in steps):
+        walks = [(s.kind, s.expr) for s in arms[0].body] == [("for", tested)]
+        if name and (walks or (plain == steps and all(name in (s.place, s.thing) for s in steps))):
             return steps  # that there must be one goes without saying
         rest = Step(source=_names([statement]), kind="block")
         if not when:
             notable = [
-                s for s in plain if s.weight == NOTABLE and s.verb != "mark" and not two_ways
+                s
+                for s in plain
+                if s.weight == NOTABLE and s.verb not in ("mark", "exit") and not two_ways
             ]
             return [step._replace(when=SOMETIMES) for step in notable[:1]] + [rest]
         if not plain:

@@ -15,6 +15,7 @@ _WRITES = re.compile(
     r"write(?:lines?|ln|Bytes?|Int|Long|Short|UTF|Object|Boolean|String|Sequence|_text|_bytes)?"
 )
 _SINK = re.compile(r"standard|file|(?:stream|writer|output|buffer|socket|channel|console)$")
+_FORMATS = {"json": "JSON", "yaml": "YAML", "pickle": "a pickle"}
 _PRINTS = ("print", "println", "printf")
 _LEVELS = {
     "trace": "trace", "debug": "debug", "info": "info", "warn": "warning", "warning": "warning",
@@ -47,6 +48,13 @@ def output_step(call: Expr, nouns: Nouns) -> Step | None:
     if call.value == "warn" and receiver.text == "warnings":
         deprecates = any("deprecat" in argument.text.lower() for argument in arguments)
         return Step("emit", f"a {'deprecation ' * deprecates}warning", "", NOTABLE)
+    if call.value == "dump" and receiver.text in _FORMATS and arguments[1:]:
+        thing, place = nouns.value(arguments[0]), _destination(arguments[1], nouns)
+        return (
+            Step("write", thing, f"to {place} as {_FORMATS[receiver.text]}", place=place)
+            if place
+            else None
+        )
     if call.value == "print" and receiver is ABSENT and nouns.python:
         files = [
             part.parts[0] for part in arguments if (part.kind, part.value) == ("keyword", "file")

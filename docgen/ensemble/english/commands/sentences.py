@@ -2,7 +2,7 @@
 
 from docgen.ensemble.english.bodies import Reading
 from docgen.ensemble.english.commands.additions import name_and_more
-from docgen.ensemble.english.commands.checks import checking
+from docgen.ensemble.english.commands.checks import asserting, checking
 from docgen.ensemble.english.commands.nouns import Nouns
 from docgen.ensemble.english.commands.outline import outline
 from docgen.ensemble.english.commands.output import is_logging, logging_step
@@ -21,6 +21,8 @@ def command_readings(subject: Subject, name: Reading) -> list[Reading]:
     if not _is_readable(subject):
         return []
     nouns, head = Nouns(subject), "" if name[0] == LAST_RESORT else name[1]
+    if asserted := asserting(nouns):
+        return [asserted]
     body, statements = outline(nouns), subject.facts.body
     if all(statement.kind == "raise" for statement in body.core) and not body.cleanup:
         if checked := checking(nouns, head):
@@ -48,5 +50,7 @@ def _is_readable(subject: Subject) -> bool:
         return False
     if subject.simple_name.startswith("test") and not facts.parameters:
         return False  # a test's steps are only its means
+    if any(e.target.kind == "name" and e.target.text in ("self", "cls") for e in facts.assignments):
+        return False  # a factory
     ends = (facts.falls_through or facts.returns) and not facts.placeholder
     return bool(facts.body and ends) and not facts.yields and facts.statements <= _MOST_STATEMENTS

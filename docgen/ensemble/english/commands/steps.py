@@ -18,7 +18,7 @@ _DOUBLES = re.compile(
     r"[^aeiou]*[aeiou][bdgmnpt]|begin|debug|defer|format|output|quit|transfer"
     r"|(?:re|un|for)(?:set|get|wrap|zip|map|pin|run)|(?:com|sub|e|o|trans|per)mit"
 )
-_MOST_THINGS = 3
+_MOST_THINGS = 4
 # What may stand for the objects of several steps, when they are too many to list.
 _SEVERAL = {"write": "", "print": "several lines", "append": "", "copy": "several fields"}
 
@@ -67,7 +67,8 @@ def merged(steps: Sequence[Step]) -> list[Step]:
         source = " ".join(step.source for step in group)
         first = group[0]._replace(source=source, weight=max(step.weight for step in group))
         simple = all(thing and not re.search(" and |. `", thing) for thing in things)
-        if not verb or not group[1:] or first.when or first.kind == "call":
+        repeats = len(things) < len(group) and verb not in _SEVERAL and things[0].startswith("a")
+        if not verb or not group[1:] or first.when or first.kind == "call" or repeats:
             found += group
         elif simple and len(things) <= _MOST_THINGS and not (verb in _SEVERAL and things[2:]):
             once = len(things) == len(group) or verb not in _SEVERAL

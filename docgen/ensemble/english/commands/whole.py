@@ -47,6 +47,9 @@ def _are_worth_telling(steps: list[Step], work: Work) -> bool:
         return False
     if calls > (not work.head) or not work.is_in_the_steps:
         return False
+    verbs = tuple(f"`{step.verb}" for step in steps)
+    if any(step.kind == "call" and step.thing.startswith(verbs) for step in steps):
+        return False  # two like calls, and words for only one
     if not steps[1:] and not work.stands_alone(steps[0]):
         return False
     if not work.head:

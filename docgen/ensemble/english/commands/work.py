@@ -79,7 +79,8 @@ class Work:
     def stands_alone(self, step: Step) -> bool:
         """Tell a step that makes a sentence worth reading."""
         if step.kind == "call":
-            return bool(step.rest and (step.when or " each " in step.rest or self.body.handlers))
+            more = step.when or " each " in step.rest or failures(self.body, self.nouns)
+            return bool(step.rest and more)
         if step.kind == "named" and not (step.rest or step.when or "`" in step.thing):
             named_for = max(self.scores, default=0) * 2 >= len(self._name)
             return step.weight == NOTABLE or (named_for and step.weight > MINOR)
