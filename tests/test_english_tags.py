@@ -193,6 +193,11 @@ def test_what_is_returned(code, summary, text):
         ),
         ("def f(p):\n g(re.compile(p))", ["a regular expression"]),
         ("def f(tp, n: Node):\n pass", ["the `tp` value", "the node"]),
+        ("void addRows(List<Row> rows) { rows.add(g()); }", ["the rows; modified in place"]),
+        (
+            "int getInt(String name, InputStream in, boolean isCacheEnabled);",
+            ["the name", "the input stream", "whether cache is enabled"],
+        ),
         ("void f(A a) { }", ["the `a` value"]),
         ("void f(int n) { this.maxSize = n; }", ["the maximum size"]),
         ("def f(sep='\\\\', mark='-'):\n pass", ["the separator", "the mark. Defaults to `'-'`"]),

@@ -54,6 +54,8 @@ _PREFIX = re.compile(r"maybe[_A-Z]|[bps][A-Z][a-z]{2}")
 _ENDS = {"from": "source", "to": "destination"}
 _OFFSETS, _LENGTHS = ("off", "offset", "start"), ("len", "length", "count")
 _SIDES = (("other",), ("left",), ("right",))
+_NO_THINGS = "name ID value all int integer long float double bool boolean string".split()
+_BY_TYPE = {"byte[]": "the bytes", "bytes": "the bytes", "Object": "the object"}
 _PLACES = ("directory", "file", "path", "URL")
 _ONLY_VERBS = frozenset(
     "allow delete exclude ignore include keep parse read skip use write".split()
@@ -70,6 +72,10 @@ def _words(parameter: Parameter, held: Words) -> Words:
     words = parameter_words(parameter)
     if words[1:] and _PREFIX.match(parameter.name):
         words = words[1:]  # maybe_callback, sValue
+    if words == ("def", "value"):
+        words = ("default", "value")
+    if parameter.name in ("in", "out") and parameter.type.endswith(("Stream", "Reader", "Writer")):
+        words = type_words(parameter.type)
     if words[1:] and words[0] in _ENDS and words[-1] in _PLACES:
         words = (_ENDS[words[0]], *words[1:])
     is_short = len(parameter.name) < 3 or parameter.name in VAGUE or set(words) < set(held)
@@ -92,11 +98,14 @@ def by_name(subject: Subject, parameter: Parameter, uses: Uses) -> str:
             return f"{the(amount)}, in {unit.name}"
     if uses.is_called() and not _is_no_noun(words):
         return f"{the(words if words[-1] in _CALLABLES else (*words, 'callable'))} to call"
-    if known := _conventional(subject, parameter, words) or _in_its_role(subject, parameter, words):
+    if known := _conventional(subject, parameter, words):
+        return known
+    # What a method changes is where its work goes, and not what its verb names.
+    if "in place" not in uses.effect() and (known := _in_its_role(subject, parameter, words)):
         return known
     kind = type_words(parameter.type)[-1:]
-    if parameter.type in ("byte[]", "bytes") and len(parameter.name) == 1:
-        return "the bytes"
+    if parameter.type in _BY_TYPE and len(parameter.name) == 1:
+        return _BY_TYPE[parameter.type]
     if words[:1] == ("limit",) and words[1:]:
         return f"the limit on {the(words[1:])}"
     if len(words) == 1 and words[0] in ORDINALS and kind and is_noun_phrase(kind):
@@ -126,6 +135,8 @@ def _is_primitive(parameter: Parameter) -> bool:
 def _is_no_noun(words: Words) -> bool:
     if len("".join(words)) < 2 or words[0] in (*PREPOSITIONS, "if") or words[-1] in PREPOSITIONS:
         return True
+    if words[:2] == ("number", "of") and words[2:]:
+        return False
     is_stub = (
         not words[1:] and len(words[0]) < 5 and not is_noun(words[0]) and not mood_of(words[0])
     )
@@ -209,7 +220,7 @@ def _thing_named(subject: Subject, parameter: Parameter, verb: str, rest: Words)
         return ()
     acts_on_one = verb in ("get", "set", "add", "remove", "has", "create", "delete", "find", "drop")
     plain = len(rest) == 1 and not is_plural(rest[0]) and not is_adjective(rest[0])
-    return rest if acts_on_one and plain and rest[0] not in ("name", "ID", "value", "all") else ()
+    return rest if acts_on_one and plain and rest[0] not in _NO_THINGS else ()
 
 
 def _flag(subject: Subject, parameter: Parameter, words: Words) -> str:
@@ -221,7 +232,8 @@ def _flag(subject: Subject, parameter: Parameter, words: Words) -> str:
     dangles = first in (*PREPOSITIONS, "if") or last in PREPOSITIONS
     if dangles or min(map(len, words)) < 2 or (first in VERBS and is_quality(last) and words[1:]):
         return f"the `{parameter.name}` flag"
-    if last in ("enabled", "disabled", "allowed", "required") and words[1:]:
+    if last in ("enabled", "disabled", "allowed", "required") and words[first == "is" :][1:]:
+        words = words[first == "is" :]
         return f"whether {' '.join(words[:-1])} {'are' if is_plural(words[-2]) else 'is'} {last}"
     if last == "exists" and words[1:]:
         return f"whether {the(words)}"

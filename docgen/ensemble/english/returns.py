@@ -21,6 +21,7 @@ from docgen.ensemble.english.results import (
     returned,
 )
 from docgen.ensemble.english.stated import processed, stated_result
+from docgen.ensemble.english.things import reads_a_field
 from docgen.ensemble.english.values.sentences import value_readings
 from docgen.ensemble.english.wording import (
     is_quality,
@@ -41,6 +42,7 @@ _MAY_BE_NONE = re.compile(r"^$|None|Optional")
 _NULL = re.compile(r"\b(None|null)\b")
 _UNTOLD = PLUMBING - {"add"} | {"all", "any", "next"}
 _FIXED_PARTS = re.compile(r"^(a new `[\w.]+`) from .*(?:\b(?:[Tt]rue|[Ff]alse|None|null)\b| \d).*")
+_MOST_STATEMENTS = 10  # a longer body costs time, and seldom proves its result
 _ITSELF = ("self()", "asBuilder()", "getThis()", "asThis()")
 # Names for a result that tell a reader nothing.
 _BLAND = VAGUE | {"instance", "object", "item", "return", "write", "read", "get", *PREPOSITIONS}
@@ -114,6 +116,8 @@ def _result(subject: Subject, summary: str) -> str:
 
 def _proved(subject: Subject) -> str:
     """Take the result from the grammar's account of the body, where that adds to the name."""
+    if subject.facts.statements > _MOST_STATEMENTS or reads_a_field(subject):
+        return ""
     name = from_name(subject)
     plain = stated_result(subject, f"{name[1].capitalize()}.")
     short = from_body(subject)

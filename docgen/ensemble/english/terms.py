@@ -26,7 +26,8 @@ class Terms:
             p.text for t in targets if t.kind == "collection" for p in t.parts
         }
         self._parameters = {p.name: p for p in subject.facts.parameters}
-        self._kept = self._parameters.keys() - changed - set(_WALRUS.findall(subject.code))
+        changed.update(_WALRUS.findall(subject.code) if ":=" in subject.code else ())
+        self._kept = self._parameters.keys() - changed
         self._python = subject.language == "python"
         self.null = "None" if self._python else "`null`"
         self.true = "True" if self._python else "`true`"
