@@ -9,7 +9,7 @@ import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from itertools import chain
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -18,9 +18,9 @@ from safetensors.numpy import save_file
 from tiny_model import write_checkpoint, write_preset
 
 from docgen.ensemble import presets
-from docgen.ensemble.lm import adapters, graph, member, prompt, store
+from docgen.ensemble.lm import adapters, graph, member, prompt, session, store
 from docgen.ensemble.lm.runtime import Runtime
-from docgen.ensemble.lm.tasks import Continuation, Fork, Task, Tokens
+from docgen.ensemble.lm.tasks import LONGEST_SENTENCE, Continuation, Fork, Task, Tokens
 from docgen.ensemble.lm.vocabulary import Vocabulary
 from docgen.ensemble.loading import Options
 from docgen.errors import DocgenError
@@ -61,10 +61,35 @@ def test_a_batch_gives_what_each_fork_gives_alone(prepared):
     alone = [[runtime.run([Task(p, (fork,))])[0][0] for fork in FORKS] for p in PROMPTS]
     assert len({len(fork.ids) for forks in together for fork in forks}) > 2
     assert any(forks[0].ids != forks[1].ids for forks in together)
-    for batched, single in zip(chain(*together), chain(*alone), strict=True):
-        assert batched.ids == single.ids
-        assert batched.log_probabilities == pytest.approx(single.log_probabilities, abs=0.15)
-        assert batched.marks == pytest.approx(single.marks, abs=0.15)
+    assert together == alone  # to the last bit, which the 8-bit rounding would magnify
+
+
+def test_tasks_wait_for_a_free_row(prepared, monkeypatch):
+    tasks = [Task(p, forks) for p in PROMPTS for forks in (FORKS, FORKS[:1], FORKS[2:3], ())]
+    roomy = Runtime(prepared, TOKENS).run(tasks)
+    monkeypatch.setattr("docgen.ensemble.lm.runtime._CACHE_POSITIONS", 1)
+    assert Runtime(prepared, TOKENS).run(tasks + tasks[:1]) == roomy + roomy[:1]
+    assert Runtime(prepared, TOKENS).run([]) == []
+
+
+def test_sentences_are_written_while_the_next_prompts_are_read(prepared, monkeypatch):
+    passes, forward = [], session.Session.forward
+    monkeypatch.setattr(session.Session, "forward", lambda *a: passes.append(a[1]) or forward(*a))
+    tasks = [Task((n, 7, 9), (Fork((3,)),)) for n in range(200)]
+    Runtime(prepared, TOKENS).run(tasks)
+    assert len(passes) <= len(tasks) + LONGEST_SENTENCE + 1  # the last pass takes the marks
+
+
+def test_the_cure_for_overflow_is_taken_only_where_it_is_needed(prepared, monkeypatch):
+    probe = session._load(prepared / "probe.onnx", 1, widen=True)
+    assert probe.run(None, {"levels": np.full((3, 64), 255, np.uint8)})[0] == pytest.approx(1)
+    cpu = Path("/proc/cpuinfo")
+    if cpu.exists() and "avx512_vnni" in cpu.read_text():
+        assert not session._overflows(prepared)
+    tasks = [Task(p, FORKS) for p in PROMPTS]
+    usual = Runtime(prepared, TOKENS).run(tasks)
+    monkeypatch.setattr(session, "_overflows", lambda _: True)
+    assert Runtime(prepared, TOKENS).run(tasks) == usual
 
 
 def test_it_agrees_with_transformers(checkpoint, prepared):
@@ -81,6 +106,20 @@ def test_it_agrees_with_transformers(checkpoint, prepared):
             assert marks == pytest.approx(logits[-1, [70, 78, 73]].log_softmax(0).tolist(), abs=0.4)
             errors += list(np.abs(chosen - scores))
     assert np.mean(errors) < 0.1
+
+
+def test_heads_need_not_fill_the_width(tmp_path):
+    torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
+    sizes = {"num_attention_heads": 4, "num_key_value_heads": 1, "head_dim": 48}
+    sizes |= {"hidden_size": 128, "intermediate_size": 200, "num_hidden_layers": 2}
+    torch.manual_seed(0)
+    config = transformers.LlamaConfig(vocab_size=256, initializer_range=0.08, **sizes)
+    (reference := transformers.LlamaForCausalLM(config)).save_pretrained(tmp_path)
+    graph.build(tmp_path, None, tmp_path)
+    ids, loaded = list(PROMPTS[2]), session.Session(tmp_path)
+    ours = loaded.forward(session.Reading(ids, kept=len(ids)), [], loaded.cache(1, len(ids)))[0]
+    exact = reference(torch.tensor([ids])).logits[0].detach().numpy()
+    assert np.abs(ours - (exact - exact.mean(1, keepdims=True))).mean() < 0.05 * exact.std()
 
 
 def test_the_longest_prompt_fits_the_graph(checkpoint):
@@ -126,6 +165,15 @@ def test_a_prepared_model_that_was_cut_short_is_built_again(checkpoint, prepared
     (prepared / "weights.bin").write_bytes(b"cut short")
     language_model(checkpoint).propose([subject(ONE)])
     assert (prepared / "weights.bin").read_bytes() == whole
+
+
+def test_what_an_earlier_release_prepared_is_replaced(checkpoint, prepared):
+    source = f"1{checkpoint}@main{(checkpoint / 'model.safetensors').stat().st_mtime_ns}"
+    name = f"{checkpoint.name}-{hashlib.sha256(source.encode()).hexdigest()[:16]}"
+    (prepared.rename(prepared.with_name(name)) / "model.onnx").write_bytes(b"an earlier graph")
+    (other := prepared.with_name(f"{checkpoint.name}-{'0' * 16}")).mkdir()
+    language_model(checkpoint).propose([subject(ONE)])
+    assert set(prepared.parent.iterdir()) == {prepared, other}
 
 
 @pytest.mark.parametrize(

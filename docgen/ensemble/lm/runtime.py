@@ -1,24 +1,41 @@
-"""The default engine, on ONNX Runtime: each prompt is read once, and its forks run as a batch."""
+"""The default engine, on ONNX Runtime: each prompt is read once, while earlier ones are answered.
 
-import json
-import os
-import sys
-from collections.abc import Iterator, Sequence
+A pass through the weights costs as much as a dozen tokens, however few it reads. So the sentences
+that are being written ride along with the reading of the next prompts, a token in each pass.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
+from docgen.ensemble.lm.session import Floats, Reading, Session
 from docgen.ensemble.lm.tasks import LONGEST_SENTENCE, Continuation, Fork, Task, Tokens, noise
 
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library loads; it is on by default
+_CACHE_POSITIONS = 5000  # the rows times their length: 80 KB each for 360M, 390 KB for 1.7B
+_SHORT_CUE = 4  # tokens; a longer one gets a pass of its own
 
-import onnxruntime
 
-Floats = NDArray[np.float32]
+class Runtime:
+    """A prepared model (see `graph.build`)."""
 
-_CACHE_POSITIONS = 5000  # a batch's rows times their length: 80 KB each for 360M, 390 KB for 1.7B
+    def __init__(self, folder: Path, tokens: Tokens) -> None:
+        """Load the model in a folder."""
+        self._session, self._tokens = Session(folder), tokens
+
+    def run(self, tasks: Sequence[Task]) -> list[list[Continuation]]:
+        """Return the continuation of every fork of every task, in order."""
+        if not tasks:
+            return []
+        # Long methods get long sentences, which would be left to finish alone if they came last.
+        distinct = sorted(dict.fromkeys(tasks), key=_room_of, reverse=True)
+        room, needs = _room_of(distinct[0]), list(map(_rows_of, distinct))
+        rows = max(1, *needs, min(sum(needs), _CACHE_POSITIONS // room))
+        stream = _Stream(self._session, self._tokens, self._session.cache(rows, room))
+        done = {task: stream.start(task) for task in distinct}
+        stream.make_room(rows)
+        return [done[task] for task in tasks]
 
 
 @dataclass
@@ -31,79 +48,59 @@ class _Row:
     result: Continuation
 
 
-class Runtime:
-    """A prepared model (see `graph.build`)."""
+class _Stream:
+    """The sentences under way. Row n has place n + 1 of the cache, and the prompt place 0."""
 
-    def __init__(self, folder: Path, tokens: Tokens) -> None:
-        """Load the model in a folder."""
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = _threads()
-        options.log_severity_level = 4  # an error is raised as well as logged
-        options.enable_mem_pattern = False  # every prompt has another length
-        # Without this, x86 processors that lack VNNI overflow in 8-bit products, silently.
-        options.add_session_config_entry("session.x64quantprecision", "1")
-        self._session = onnxruntime.InferenceSession(
-            folder / "model.onnx", options, ["CPUExecutionProvider"]
-        )
-        self._tokens = tokens
-        self._embeddings = np.load(folder / "embeddings.npy", mmap_mode="r")
-        layers, self._heads, self._head_size = json.loads(
-            (folder / "shape.json").read_text("utf-8")
-        )
-        self._caches = [f"{part}{layer}" for layer in range(layers) for part in ("key", "value")]
-        self._store: Floats = np.zeros(0, np.float32)
+    def __init__(self, session: Session, tokens: Tokens, cache: Floats) -> None:
+        self._session, self._tokens, self._cache = session, tokens, cache
+        self._rows: list[_Row] = []
 
-    def run(self, tasks: Sequence[Task]) -> list[list[Continuation]]:
-        """Return the continuation of every fork of every task, in order."""
-        done: dict[Task, list[Continuation]] = {}
-        for batch in _batches(tasks):
-            cache = self._cache(sum(map(_rows_of, batch)), max(map(_room_of, batch)))
-            rows: list[_Row] = []
-            for task in batch:
-                done[task] = self._start(task, rows, cache)
-            while rows:
-                self._step(rows, cache)
-        return [done[task] for task in tasks]
+    def start(self, task: Task) -> list[Continuation]:
+        """Read the prompt and the given sentences. Later passes fill in the written ones."""
+        self.make_room(_rows_of(task))
+        self._pass(Reading(task.prompt))
+        size = len(task.prompt)  # each fork overwrites what the one before it put behind the prompt
+        return [(self._score if fork.given else self._add_row)(fork, size) for fork in task.forks]
 
-    def _start(self, task: Task, rows: list[_Row], cache: Floats) -> list[Continuation]:
-        """Read the prompt and the given sentences, and add a row for each sentence to write."""
-        first, size = len(rows), len(task.prompt)
-        own, unread = cache[:, first : first + 1], task.prompt
-        scored = {}
-        for fork in (fork for fork in task.forks if fork.given):  # each overwrites the one before
-            scored[fork], unread = self._score(fork, unread, size, own), ()
-        if unread:
-            self._forward([list(unread)], [size - 1], [], own)
-        results = [scored.get(fork) or Continuation([], [], []) for fork in task.forks]
-        for fork, result in zip(task.forks, results, strict=True):
-            if not fork.given:
-                if len(rows) > first:
-                    cache[:, len(rows), :, :size] = cache[:, first, :, :size]
-                lead = list(fork.cue[:-1]) if len(fork.cue) > 4 else []  # a long cue in one pass
-                if lead:
-                    self._forward([lead], [size + len(lead) - 1], [], cache[:, len(rows), None])
-                rows.append(_Row(size + len(lead), list(fork.cue[len(lead) :]), fork.seed, result))
-        return results
+    def make_room(self, rows: int) -> None:
+        """Write until so many rows are free."""
+        while 1 + len(self._rows) + rows > self._cache.shape[1]:
+            self._pass(None)
 
-    def _score(self, fork: Fork, unread: tuple[int, ...], size: int, cache: Floats) -> Continuation:
-        ids = [*unread, *fork.cue, *fork.given]
-        keep = list(range(len(ids) - len(fork.given) - 1, len(ids)))
-        logits = self._forward([ids], [size + len(ids) - len(unread) - 1], keep, cache)[0]
+    def _score(self, fork: Fork, size: int) -> Continuation:
+        logits = self._pass(Reading(fork.cue + fork.given, size, len(fork.given) + 1))
         scores = list(map(_log_probability, logits, fork.given))
         return Continuation(list(fork.given), scores, self._marks(logits[-1]))
 
-    def _step(self, rows: list[_Row], cache: Floats) -> None:
-        """Read one token in every row. The last row takes a finished one's place."""
-        ids = [[row.pending.pop(0)] for row in rows]
-        logits = self._forward(ids, [row.position for row in rows], [0], cache[:, : len(rows)])
+    def _add_row(self, fork: Fork, size: int) -> Continuation:
+        lead = fork.cue[:-1] if len(fork.cue) > _SHORT_CUE else ()
+        if lead:
+            self._pass(Reading(lead, size))
+        row = _Row(
+            size + len(lead), list(fork.cue[len(lead) :]), fork.seed, Continuation([], [], [])
+        )
+        self._rows.append(row)
+        self._copy(0, len(self._rows), row.position)
+        return row.result
+
+    def _pass(self, reading: Reading | None) -> Floats:
+        """Read a token in every row, and return the logits of the reading."""
+        rows = self._rows
+        pending = [(row.pending.pop(0), row.position) for row in rows]
+        kept, logits = self._session.forward(reading, pending, self._cache)
         for index in reversed(range(len(rows))):
             row = rows[index]
             row.position += 1
-            if not row.pending and self._advance(row, logits[index, 0]):
+            if not row.pending and self._advance(row, logits[index]):
                 last = rows.pop()
-                if index < len(rows):
-                    rows[index], size = last, last.position
-                    cache[:, index, :, :size] = cache[:, len(rows), :, :size]
+                if index < len(rows):  # the last row takes the finished one's place
+                    rows[index] = last
+                    self._copy(len(rows) + 1, index + 1, last.position)
+        return kept
+
+    def _copy(self, source: int, target: int, size: int) -> None:
+        for part in self._cache:  # all at once, NumPy would fear an overlap and copy twice
+            part[target, :, :size] = part[source, :, :size]
 
     def _advance(self, row: _Row, logits: Floats) -> bool:
         """Write a token or, after the last one, take the marks. Tell whether the row is done."""
@@ -124,35 +121,6 @@ class Runtime:
         among = logits[list(self._tokens.marks)]
         return [_log_probability(among, index) for index in range(len(among))]
 
-    def _cache(self, rows: int, room: int) -> Floats:
-        """Return reused memory for keys and values: [layers * 2, rows, heads, room, head size]."""
-        shape = len(self._caches), rows, self._heads, room, self._head_size
-        if (size := int(np.prod(shape))) > self._store.size:
-            self._store = np.zeros(size, np.float32)
-        return self._store[:size].reshape(shape)
-
-    def _forward(
-        self, ids: list[list[int]], last: list[int], keep: list[int], cache: Floats
-    ) -> Floats:
-        """Run rows that end at the positions `last`; return logits [rows, kept, vocabulary]."""
-        inputs = {
-            "embeddings": self._embeddings[ids].astype(np.float32),
-            "last": np.array(last, np.int32),
-            "longest": np.array(max(last) + 1, np.int32),
-            "keep": np.array(keep, np.int64),
-        }
-        binding = self._session.io_binding()
-        for name, value in inputs.items():
-            binding.bind_cpu_input(name, value)
-        binding.bind_output("logits")
-        for name, part in zip(self._caches, cache, strict=True):
-            place = "cpu", 0, np.float32, part.shape, part.ctypes.data  # past and present share it
-            binding.bind_input(f"past_{name}", *place)
-            binding.bind_output(name, *place)
-        self._session.run_with_iobinding(binding)
-        logits: Floats = binding.get_outputs()[0].numpy()
-        return logits
-
 
 def _log_probability(logits: Floats, token: int) -> float:
     shifted = logits - logits.max()
@@ -160,27 +128,9 @@ def _log_probability(logits: Floats, token: int) -> float:
 
 
 def _rows_of(task: Task) -> int:
-    return max(1, sum(not fork.given for fork in task.forks))
+    return sum(not fork.given for fork in task.forks)
 
 
 def _room_of(task: Task) -> int:
     sizes = (len(fork.cue) + (len(fork.given) or LONGEST_SENTENCE) for fork in task.forks)
     return len(task.prompt) + max(sizes, default=0)
-
-
-def _batches(tasks: Sequence[Task]) -> Iterator[list[Task]]:
-    """Group tasks, shortest first, so that each batch's keys and values fit the budget."""
-    batch: list[Task] = []
-    for task in sorted(dict.fromkeys(tasks), key=_room_of):
-        if batch and sum(map(_rows_of, [*batch, task])) * _room_of(task) > _CACHE_POSITIONS:
-            yield batch
-            batch = []
-        batch.append(task)
-    if batch:
-        yield batch
-
-
-def _threads() -> int:
-    """Return 0, for a thread on each physical core, unless this process may use only some."""
-    allowed = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-    return allowed if allowed and allowed != os.cpu_count() else 0

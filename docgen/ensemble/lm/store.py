@@ -16,7 +16,7 @@ from docgen.resources import cache_dir
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _MANIFEST = "sizes.json"
-_GRAPH_VERSION = b"1"  # raise it when `graph.build` changes, so that caches are built anew
+_GRAPH_VERSION = 2  # raise it when `graph.build` changes, so that caches are built anew
 
 
 class ModelSource(NamedTuple):
@@ -59,7 +59,7 @@ def checkpoint(source: ModelSource, progress: Progress) -> Path:
 
 def prepared(source: ModelSource, progress: Progress) -> Path:
     """Return the folder that `Runtime` loads, downloading and building the model if need be."""
-    folder = cache_dir() / "models" / f"{Path(source.model).name}-{digest(source)}"
+    folder = _folder(source, _GRAPH_VERSION)
     if not _is_whole(folder):
         from docgen.ensemble.lm import graph
 
@@ -77,7 +77,13 @@ def prepared(source: ModelSource, progress: Progress) -> Path:
             except OSError:
                 if not folder.is_dir():  # otherwise another run got there first
                     raise
+        for version in range(1, _GRAPH_VERSION):  # what earlier releases built from the same source
+            shutil.rmtree(_folder(source, version), ignore_errors=True)
     return folder
+
+
+def _folder(source: ModelSource, version: int) -> Path:
+    return cache_dir() / "models" / f"{Path(source.model).name}-{digest(source, version)}"
 
 
 def _sizes(folder: Path) -> dict[str, int]:
@@ -92,9 +98,9 @@ def _is_whole(folder: Path) -> bool:
         return False
 
 
-def digest(source: ModelSource) -> str:
+def digest(source: ModelSource, version: int = _GRAPH_VERSION) -> str:
     """Return a name that changes whenever the model's weights do."""
-    digest = hashlib.sha256(_GRAPH_VERSION + f"{source.model}@{source.revision}".encode())
+    digest = hashlib.sha256(f"{version}{source.model}@{source.revision}".encode())
     if Path(source.model).is_absolute():
         digest.update(str(Path(source.model, "model.safetensors").stat().st_mtime_ns).encode())
     if source.adapter:
