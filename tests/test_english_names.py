@@ -42,6 +42,12 @@ def read(head, body="return g()"):
         ("def message_prefix(self)", "x = g()\n return x + 1", "return the message prefix"),
         ("def source_exists(p) -> bool", "return g()", "return whether the source exists"),
         ("boolean headerIsValid()", "return g()", "return whether the header is valid"),
+        ("def get(self, key, default)", "return g()", "return the value for the given key"),
+        (
+            "def is_same_type(a, b) -> bool",
+            "return g()",
+            "return whether `a` and `b` are the same type",
+        ),
         ("def tell(self)", "return self._pos", "return the position"),
         ("Set emptySet(Order order)", "return g()", "return the empty set for the given order"),
         ("Row getRow(int index)", "return g()", "return the row at the given index"),
@@ -108,7 +114,10 @@ def test_a_doubtful_reading_has_its_own_variant(head, variant):
         ("numblocks", "number of blocks"),
         ("setup_db", "set up database"),
         ("db_setup", "database setup"),
-        *((word, word) for word in "address hostname issue reader setting token topic".split()),
+        *(
+            (word, word)
+            for word in "assignments delimiter tokenizer address hostname issue reader setting token topic".split()
+        ),
     ],
 )
 def test_words_that_are_run_together(name, words):

@@ -112,7 +112,7 @@ def test_when_an_exception_is_raised(body, text):
             "a matcher for both",
         ),
         ("def f():\n g()\n return total, rows", "Act.", "a tuple of the total and the rows"),
-        ("def f():\n for row in g():\n  yield row", "Act.", "the row"),
+        ("def f():\n for row in g():\n  yield row", "Act.", "the rows"),
         ("def f(ctx):\n g(ctx)\n return ctx", "Act.", "the given context"),
         ("def f(ctx):\n ctx = g(ctx)\n return ctx", "Act.", "the context"),
         ("Row f() { throw new E(); }", "Returns the row.", "nothing, since it always throws"),

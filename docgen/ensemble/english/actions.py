@@ -69,7 +69,7 @@ _THROUGH = {
     "read": "from",
     "load": "from",
 }
-_ON_ITSELF = "abort commit connect disconnect execute freeze invalidate kill reload rewind save"
+_ON_ITSELF = "abort decrement increment commit connect disconnect execute freeze invalidate kill reload rewind save"
 _FORMS = ("string", "dictionary", "list", "array", "tuple", "file", "bytes", "JSON", "XML", "text")
 
 

@@ -33,6 +33,7 @@ _ACTS_ON_THE_REST = ("list", "format", "parse")
 _SHORT_VERBS = {"gen": "generate", "iter": "iterate", "prep": "prepare", "mk": "make"}
 _PREFIXES = {"try": "try to {}", "maybe": "{} if necessary", "safe": "{} safely"}
 _MAKES = ("get", "make", "create", "build", "generate", "compile", "return", "wrap", "bind")
+_KEYS = ([("key",)], [("name",)])
 _FACTORIES = ("of", "from", "create", "make", "new", "value of", "new instance", "construct")
 _HAPPENINGS = frozenset(
     """aborted accepted added attached cancelled changed clicked closed completed connected created
@@ -82,7 +83,8 @@ def _reading(subject: Subject, words: Words) -> Reading:
         if first == "get" or (gives_a_function(subject) and first not in _MAKES):
             return unread(words)  # a decorator does not do what it is named for; its result does
         return action(subject, words)
-    if not gives_result(subject):
+    is_count = subject.facts.placeholder and words[:2] == ("number", "of")
+    if not gives_result(subject) and not (is_count and not subject.facts.return_type):
         return unread(words)
     return thing(subject, words, is_getter=subject.kind == "property")
 
@@ -118,7 +120,7 @@ def _kind_of_question(subject: Subject, first: str) -> str:
 def _is_verb(subject: Subject, words: Words) -> bool:
     """Decide by the facts where a word could be either: `order()` gives one, `order(x)` acts."""
     gives = gives_result(subject) and not gives_itself(subject)
-    is_measure = gives and len(words) > 1 and words[-1] in ("count", "size", "length")
+    is_measure = gives and len(words) > 1 and words[-1] in ("count", "counts", "size", "length")
     is_measure &= words[0] not in (*_ACTS_ON_THE_REST, "compute", "calculate", "read", "estimate")
     is_measure |= gives and (words[0] == "empty" or words == ("hash", "code"))
     fields = {spelled_out(part.field) for value in returned(subject) for part in value.walk()}
@@ -139,7 +141,13 @@ def _accessor(subject: Subject, words: Words) -> Reading | None:
         if rest[:1] in (("or",), ("and",)):
             return action(subject, words)
         rest = ("value", *rest) if rest[:1] in (("by",), ("for",), ("at",)) else rest
+        is_keyed = [parameter_words(p)[-1:] for p in facts.parameters[:1]] in _KEYS
+        if not rest and is_keyed and subject.owner:
+            return "keyed", f"return the value for {given(subject)}"
         return thing(subject, rest, is_getter=True) if rest else unread(words)
+    keyed = [parameter_words(p)[-1:] for p in facts.parameters]
+    if words in (("put",), ("set",)) and keyed[:1] in _KEYS and keyed[1:] == [("value",)]:
+        return "keyed", f"set the value for {given(subject)}"
     if len(facts.parameters) != 1 or len(facts.assignments) != 1:
         return None
     stored, parameter = facts.assignments[0], facts.parameters[0]

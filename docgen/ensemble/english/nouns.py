@@ -86,13 +86,14 @@ _ENDING = re.compile(
 _NOT_BY_ENDING = frozenset(
     """after another better bigger either ensure further greater higher inner insecure larger later
     longer lower never newer older other outer proper secure shorter smaller super together under
-    upper whether""".split()
+    upper whether prefer refer differ suffer cover""".split()
 )
 # No English word starts like "pcount" or "rtype", or has a run like "ssqdm".
 _UNSPEAKABLE = re.compile(
     r"(?![bcfgp][lr]|[cgprstw]h|[dtw]r|[dst]w|s[cklmnpqt]|[gk]n|ps)[^aeiouyA-Z]{2}.*"
     r"|.*(?:[^aeiouyA-Z]{5}|\d).*"
 )
+_ONE_WORD = ("assigns", "itertools", "settable")
 _GLUED_VERB = re.compile(
     r"(get|set|add|del|is|has|to|from|as|make|read|write|load|parse|print|find|apply|compute|show"
     r"|iter|max|min|num(?=.*s$))([a-z]{3,})"
@@ -120,9 +121,11 @@ def unglued(word: str) -> tuple[str, ...]:
     """Part two words that a name ran together: "getbuffer", "sheetname"."""
     if word in ABBREVIATIONS or word in VERBS or word in VERBS_OR_NOUNS or word in MASS_NOUNS:
         return (word,)
-    if word in _COUNTED or word.removesuffix("s") in _COUNTED:
+    if word in _COUNTED or word.removesuffix("s") in _COUNTED or word in _ONE_WORD:
         return (word,)
-    if (found := _GLUED_VERB.fullmatch(word)) and _stands_alone(found[2]):
+    found = _GLUED_VERB.fullmatch(word)
+    is_plain = found and found[1] in ("get", "apply", "compute", "parse", "make", "find", "show")
+    if found and (_stands_alone(found[2]) or (is_plain and found[2][5:] and is_noun(found[2]))):
         return found[1], found[2]
     if re.fullmatch(r"is[a-z]{3,}(?:[ai]ble|ed)", word) and not word.startswith(("isol", "issu")):
         return "is", word[2:]
@@ -138,6 +141,4 @@ def is_jargon(word: str) -> bool:
 
 def _stands_alone(word: str) -> bool:
     listed = word in _COUNTED or word.removesuffix("s") in _COUNTED or word in MASS_NOUNS
-    return (
-        listed or (len(word) > 5 and is_noun(word)) or word in ABBREVIATIONS or word in ADJECTIVES
-    )
+    return listed or word in ABBREVIATIONS or word in ADJECTIVES

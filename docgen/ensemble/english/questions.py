@@ -8,7 +8,7 @@ from docgen.ensemble.english.lexicon import (
     VERBS,
     VERBS_OR_NOUNS,
 )
-from docgen.ensemble.english.nouns import MASS_NOUNS, is_noun
+from docgen.ensemble.english.nouns import MASS_NOUNS, is_jargon, is_noun
 from docgen.ensemble.english.predicates import asked, says
 from docgen.ensemble.english.wording import (
     given,
@@ -57,6 +57,9 @@ def _about_its_subject(subject: Subject, words: tuple[str, ...]) -> str:
         is_state = is_adjective(first) and first not in VERBS_OR_NOUNS
         return f"{about} is {first}" if is_state and not (on_instance and argument) else ""
     if first in ("is", "are", "was"):
+        names = [f"`{parameter.name}`" for parameter in subject.facts.parameters]
+        if rest[0] == "same" and len(names) == 2 and names_a_thing(rest[1:]):
+            return f"{names[0]} and {names[1]} are the {' '.join(rest)}"
         if argument and not _RELATIVE.isdisjoint(rest):
             return ""
         return (
@@ -128,9 +131,13 @@ def _quality(about: str, words: tuple[str, ...]) -> str:
         return ""
     if last.endswith("ing") and words[1:] and words[0] != "not":  # isStrictParsing
         return ""
-    if is_adjective(last) or words[0] in PREPOSITIONS or last in ("only", "set"):
+    if (
+        is_adjective(last)
+        or words[0] in ("in", "on", "at", "inside", "within")
+        or last in ("only", "set")
+    ):
         return f"{about} is {' '.join(words)}"
-    if last.endswith(("ish", "ive", "ic", "ful")) and not is_noun(last):
+    if last.endswith(("ish", "ive", "ic", "ful")) and not is_noun(last) and not is_jargon(last):
         return f"{about} is {' '.join(words)}"
     if about == f"the given {' '.join(words)}":
         about = "the given value"

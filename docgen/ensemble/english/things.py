@@ -58,7 +58,12 @@ def thing(subject: Subject, words: Words, *, is_getter: bool) -> Reading:
         return "odd noun", f"{verb} {the(words[:-2])}"
     if words[-1] in PREPOSITIONS:
         relates = words[-2:] in (("starts", "with"), ("ends", "with"))
-        if len(facts.parameters) != 1 or not names_a_thing(words[:-1]) or relates:
+        if (
+            len(facts.parameters) != 1
+            or not names_a_thing(words[:-1])
+            or relates
+            or gives_truth(subject)
+        ):
             return unread(words)
         return "noun and preposition", f"{verb} {the(words)} {given(subject)}"
     if gives_truth(subject):
