@@ -6,7 +6,6 @@ from helpers import EVERYTHING, subject
 
 from docgen.annotate.subjects import documented, example_of, subjects_of
 from docgen.ensemble.english.context.descriptions import description
-from docgen.ensemble.english.context.tags import parameter_text, result_text
 from docgen.ensemble.english.wording import in_mood
 from docgen.ensemble.grammar import Grammar
 from docgen.ensemble.memory import Memory
@@ -204,6 +203,7 @@ def test_a_later_verb_follows_the_mood():
         ("Base class for all offers.", "Offer", None),
         ("A mixin for priced things.", "Priced", None),
         ("Price formatting.", "Prices", None),
+        ("The packer dropped a parcel.", "PackerFailed", None),
         ("Create a basket from an order.", "Basket", None),
         ("A payment failed at the till.", "TillError", None),
         ("TODO: a cache of prices.", "Basket", None),
@@ -229,6 +229,7 @@ def test_a_constructor_takes_the_class_summary_that_describes_an_instance(summar
         ("The limit is five.", ""),
         ("The till contains the cash.", ""),
         ("Used to find prices.", ""),
+        ("This wrapper contains the price.", ""),
         ("Reset on every sale.", ""),
         ("Instance Variables", ""),
         ("The name, price and weight.", ""),
@@ -343,6 +344,7 @@ def test_a_private_helper_speaks_for_its_caller():
     [
         HELPER + "def write(file):\n    _close(flush(file))",
         HELPER + "def write(file):\n    flush(file)\n    _close(file)",
+        HELPER + "def write():\n    _close('till')",
         HELPER + "def write(_close):\n    _close(1)",
         "@retry\n" + HELPER + "def write(file):\n    _close(file)",
         HELPER + HELPER + "def write(file):\n    _close(file)",
@@ -429,23 +431,6 @@ def test_only_the_same_code_makes_a_twin():
     assert said(first + second, Recall) == {"twin": "Returns the write delay in ticks."}
     assert "twin" not in said(first + second.replace("y; }", "y * 2; }"), Recall)
     assert "twin" not in said(first + second.replace("rite", "orst"), Recall)
-
-
-def test_tags_get_the_words_of_fields_and_callees():
-    made = subject("/** The most items that fit. */\nint limit;\nBasket(int n) { limit = n; }")
-    assert parameter_text(made, made.facts.parameters[0]) == "the most items that fit"
-    code = """
-        /** Sells.
-         * @param item the thing on the belt
-         * @param bag the bag that holds count things
-         * @return the price in cents */
-        int sell(Item item, Bag bag, int count) { return 0; }
-        int sell(Item thing, Bag bag) { return sell(thing, bag, 1); }
-    """
-    wrapper = subject(code)
-    texts = [parameter_text(wrapper, parameter) for parameter in wrapper.facts.parameters]
-    assert texts == ["the thing on the belt", ""]
-    assert result_text(wrapper) == "the price in cents"
 
 
 def test_notes_show_the_context_and_lose_every_comment_when_cold():

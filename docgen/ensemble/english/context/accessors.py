@@ -40,11 +40,11 @@ def from_field(subject: Subject, reading: Reading) -> Reading | None:
 def from_other_accessors(subject: Subject) -> Iterator[Reading]:
     """Yield a plain accessor's sentence from its partner's comment, or from a constructor's."""
     field = _accessed(subject)
-    for variant, phrase in value_phrases(subject):
+    for variant, phrase in _borrowed_phrases(subject):
         yield variant, _sentence(subject, phrase) + (_default(subject, field) if field else "")
 
 
-def value_phrases(subject: Subject) -> Iterator[tuple[str, str]]:
+def _borrowed_phrases(subject: Subject) -> Iterator[tuple[str, str]]:
     """Yield what other methods' comments call a plain accessor's value, each with its variant."""
     texts = []
     if subject.partner and (comment := subject.partner.comment):

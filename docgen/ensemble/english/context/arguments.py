@@ -104,7 +104,7 @@ class Arguments:
             if whole := self._whole_of(value):
                 taken.setdefault(whole, []).append(noun_of(field))
         for whole, found in taken.items():
-            nouns = list(dict.fromkeys(filter(None, found)))
+            nouns = [noun for noun in dict.fromkeys(found) if noun not in whole]
             if whole == _PEER and len(found) == len(self._stored):
                 yield "takes", f", copying state from {whole}"
             elif nouns and len(found) * 2 >= len(self._stored) - 1:

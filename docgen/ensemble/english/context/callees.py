@@ -13,7 +13,6 @@ from docgen.source.facts import Expr, Facts, Statement
 from docgen.source.flow import facts_of
 
 _MOST_FIXED = 3
-_PLAIN = ("name", "attribute", "string", "number", "bool", "null")
 # Such a comment sets the callee apart from its callers.
 _ABOUT_THE_CALLEE = re.compile(
     r"(?i)\b(?:helper|internal\w*|actual\w*|real\w*|implement\w*|a?synchronous\w*|blocking|"
@@ -50,7 +49,8 @@ def from_callee(subject: Subject) -> Reading | None:
     renamed = {name for name, value in callee.arguments if value.text != name}
     if not mood_of(text) or opening_of(text) != text or _ABOUT_THE_CALLEE.search(text):
         return None
-    if stems(" ".join(others)) & stems(text) or renamed & set(re.findall(r"`(\w+)`", text)):
+    is_told = any(root in text.lower() for root in stems(" ".join(others)) if len(root) > 2)
+    if is_told or renamed & set(re.findall(r"`(\w+)`", text)):
         return None
     if others and re.search(r"\b(?:given|provided|with|using|from.* and|if|optional\w*)\b", text):
         return None
@@ -66,11 +66,9 @@ def inlined(subject: Subject) -> Subject | None:
     if not callee or not callee.code or callee.facts.placeholder:
         return None
     own = {p.name for p in subject.facts.parameters}
-    values = {n: value for n, value in callee.arguments if value.text in own or value.field}
+    values = {n: value for n, value in callee.arguments if value.text in own}
     kept = set(re.findall(r"(?<![.\w])\w+", callee.code)) - values.keys()
-    changed = {part.text for event in callee.facts.assignments for part in event.target.walk()}
-    is_alias = {name for name, value in values.items() if value.field} & changed
-    if own & kept or is_alias or not _hands_over(subject, callee) or "" in values:
+    if own & kept or not _hands_over(subject, callee) or "" in values:
         return None
     if not _is_all_there_is(callee, values):
         return None
@@ -81,9 +79,9 @@ def inlined(subject: Subject) -> Subject | None:
 
 
 def _is_all_there_is(callee: Relative, values: dict[str, Expr]) -> bool:
-    """Tell that no work is done in the arguments, and that no fixed one picks a branch."""
+    """Tell that the arguments add nothing of their own, and that no default picks a branch."""
     rest = [value for name, value in callee.arguments if name not in values]
-    if any(part.kind not in _PLAIN for value in rest for part in value.walk()):
+    if any(value.kind != "null" and value.value != "self" for value in rest):
         return False
     facts = callee.facts
     parts = [

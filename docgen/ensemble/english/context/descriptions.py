@@ -29,7 +29,7 @@ _UNFIT = re.compile(
 _ENDS_EARLY = re.compile(r"(?i)\b(?:the|an?|of|or|and|is|are|be|as|that|which|if|either|etc)$")
 _THIS_FIELD = re.compile(r"^This (?:field|variable|attribute|flag|property) (?=\w+s )")
 _HOLDS = re.compile(
-    r"(?i)(?:this (?:\w+ )?)?(?:holds?|stores?|contains|keeps(?: track of)?|tracks|specifies|"
+    r"(?i)(?:this )?(?:holds?|stores?|contains|keeps(?: track of)?|tracks|specifies|"
     r"defines|represents|is) (?=(?:the|an?|whether) )"
 )
 _ASKS = re.compile(
@@ -41,7 +41,18 @@ _ASKS = re.compile(
 _SUBORDINATES = frozenset(
     "that which who whose whom when where while if whether unless until because how what".split()
 )
-_FINITE = AUXILIARIES | {"were", "does", "do", "had", "could", "would", "might", "shall", "cannot"}
+_FINITE = AUXILIARIES | {
+    "were",
+    "does",
+    "do",
+    "did",
+    "had",
+    "could",
+    "would",
+    "might",
+    "shall",
+    "cannot",
+}
 _NO_OPENING = _SUBORDINATES | _FINITE | frozenset(
     """also always and but both currently either just like must needed never no not now only or
     same set so sometimes these they this those true false null none used useful there it its one
@@ -141,7 +152,9 @@ def _has_a_main_verb(words: list[str], after_article: bool) -> bool:
         previous = words[place - 1] if place else "the" * after_article
         clauses += word in _SUBORDINATES
         only_a_verb = word in _ONLY_VERBS
-        governs = word.endswith("s") and word.islower() and following in ("the", "a", "an", "all")
+        governs = (
+            word.endswith(("s", "ed")) and word.islower() and following in ("the", "a", "an", "all")
+        )
         only_a_verb |= previous in ("just", "simply", "always", "also") and word.endswith("s")
         is_third = (only_a_verb or governs) and word not in PREPOSITIONS and previous != "the"
         if (word in _FINITE or is_third) and previous not in ("and", "or", "to", *_FINITE):
