@@ -6,7 +6,7 @@ from docgen.ensemble.english.phrases import empty_kind, is_construction
 from docgen.ensemble.english.values.following import mentions, same
 from docgen.ensemble.english.values.method import Method, Readings
 from docgen.ensemble.english.values.outcomes import absent
-from docgen.ensemble.english.values.tracing import Effect
+from docgen.ensemble.english.values.state import Effect
 from docgen.ensemble.english.wording import a, is_plural
 from docgen.source.facts import ABSENT, Expr, negated
 
@@ -76,6 +76,8 @@ def _sentences(method: Method, holder: Expr, key: Expr, value: Expr) -> Readings
             else "loading"
             if re.match("_*(load|read|fetch)", made.value)
             else "computing"
+            if made.kind != "call" or re.match("_*(comp|calc)", made.value)
+            else "initializing"
         )
         kind = f"`{made.value}`" if is_construction(made) and not empty_kind(made) else ""
         if kind and method.is_news(kind):

@@ -6,13 +6,14 @@ from docgen.ensemble.english.commands.sentences import command_readings
 from docgen.ensemble.english.phrases import is_construction, is_telling
 from docgen.ensemble.english.values.following import origin, same
 from docgen.ensemble.english.values.method import Method, Readings, acts
+from docgen.ensemble.english.values.state import Effect
 from docgen.ensemble.english.values.templates import is_text
-from docgen.ensemble.english.values.tracing import Effect
 from docgen.ensemble.english.wording import a, is_plural, listed, spelled_out, this
 from docgen.ensemble.records import LAST_RESORT
 from docgen.source.facts import Expr
 
 _COPIES = re.compile(r"_?(copy|clone|deepcopy)")
+_CLUMSY = re.compile(r",| if |call `| keyword|(the \w+)\b.*\1\b")
 _MOST_KEYS = 4
 
 
@@ -102,10 +103,8 @@ def swapped(method: Method) -> Readings:
     if len(stores) != 1 or stores[0].place.tests or not old:
         return
     if method.head and not method.head.startswith("return"):
-        yield (
-            "swapped",
-            f"{method.head} and return {'the previous one' if method.head.endswith(field[3:]) else old}",
-        )
+        old = "the previous one" if method.head.endswith(field[3:]) else old
+        yield "swapped", f"{method.head} and return {old}"
     elif stores[0].operator == "=" and method.nouns.constant(stores[0].value):
         yield "swapped", f"return {field}, then reset {'them' if is_plural(field) else 'it'}"
     elif stores[0].operator == "+=" and stores[0].value.value == "1":
@@ -128,21 +127,19 @@ def beside(method: Method) -> Readings:
         kind="method" if subject.kind == "property" else subject.kind, facts=void
     )
     said = "the result" if is_step else _result(result, method)
-    for _, steps in command_readings(command, (LAST_RESORT, "")):
-        if (
-            said
-            and not re.search(",| if |call `| keyword", steps)
-            and (not is_step or len(body) > 1 or not head)
-        ):
-            it = (
-                "it"
-                if said == "it"
-                or (steps.split(" ", 1)[1].startswith(said) and " and " not in steps)
-                else said
-            )
-            yield "beside", f"{steps}{', then' if ' and ' in steps else ' and'} return {it}"
+    is_the_name = is_step and len(body) == 1 and head
+    for _, steps in (
+        command_readings(command, (LAST_RESORT, "")) if said and not is_the_name else ()
+    ):
+        if _CLUMSY.search(steps):
+            continue
+        if " and " in steps:
+            yield "beside", f"{steps}, then return {said}"
+        else:
+            is_object = steps.partition(" ")[2].startswith(said)
+            yield "beside", f"{steps} and return {'it' if is_object else said}"
     for variant, sentence in command_readings(command, ("verb", head)) if head else ():
-        if sentence.startswith(head) and variant.startswith("name "):
+        if sentence.startswith(head) and " if " not in sentence and variant.startswith("name "):
             yield "beside name", sentence
 
 

@@ -25,6 +25,7 @@ Locals = Mapping[str, Expr]
 
 UNKNOWN = Expr("other", "…", "unknown")
 OWNER = "the class"  # the key among the locals of the class that `cls(...)` makes
+MANY = "yield from"  # the name of the call that stands for all the items of its argument
 NULL = Expr("null", "None")
 
 _LARGEST = 60  # nodes in what a local holds, or `a = a + a` would double at every line
@@ -47,11 +48,15 @@ def call(name: str, *arguments: Expr) -> Expr:
 
 def labelled(name: str, value: Expr) -> Expr:
     """Return a value as a local holds it."""
-    if next(islice(value.walk(), _LARGEST, None), None):
+    if not _is_small(value):
         return unknown(name)
     is_path = value.kind == "attribute" and (value.field or value.text[:1].isupper())
     keeps = value.kind in _LEAVES or is_path or empty_kind(value) or value.value == "class_literal"
     return value if keeps else value._replace(text=name)
+
+
+def _is_small(value: Expr) -> bool:
+    return not next(islice(value.walk(), _LARGEST, None), None)
 
 
 def label(value: Expr) -> str:
@@ -95,6 +100,7 @@ def outdated(value: Expr, field: Expr) -> Expr:
 def items(variable: str, source: Expr) -> dict[str, Expr]:
     """Bind the variables of a loop, written as in `key, value`."""
     names = re.findall(r"\w+", variable)
+    source = source if _is_small(source) else UNKNOWN
     called = source.value if source.kind == "call" else ""
     if len(names) == 1:
         return {names[0]: Expr("item", names[0], "", (source,))}
@@ -133,11 +139,19 @@ def followed(expr: Expr, held: Locals) -> Expr:
         and expr.value == "self"
     ):
         return Expr("call", "…", held[OWNER].text, parts)
+    if expr.kind == "call" and expr.value == "dict" and _makes_pairs(parts[-1]) and not parts[2:]:
+        pair, *rest = parts[1].parts
+        return Expr("comprehension", "…", "dict", (Expr("other", "…", "pair", pair.parts), *rest))
     if item := _current(expr, parts):
         return item
     if all(new is old for new, old in zip(parts, expr.parts, strict=True)):
         return expr
     return expr._replace(text="…", parts=parts)
+
+
+def _makes_pairs(values: Expr) -> bool:
+    element = values.parts[0] if values.kind == "comprehension" else ABSENT
+    return element.kind == "collection" and len(element.parts) == 2
 
 
 def _current(expr: Expr, parts: tuple[Expr, ...]) -> Expr | None:

@@ -4,38 +4,35 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from docgen.ensemble.english.phrases import is_construction, is_telling
-from docgen.ensemble.english.values.following import UNKNOWN, origin, same
-from docgen.ensemble.english.values.tests import ITEM, relative
+from docgen.ensemble.english.commands.nouns import singular
+from docgen.ensemble.english.phrases import empty_kind, is_construction, is_telling
+from docgen.ensemble.english.values.conditions import ITEM, relative
+from docgen.ensemble.english.values.following import MANY, UNKNOWN, origin, same
 from docgen.ensemble.english.wording import a, is_plural, spelled_out
 from docgen.source.facts import ABSENT, Expr
 
 if TYPE_CHECKING:
     from docgen.ensemble.english.values.nouns import Nouns
 
-_VIEWS = ("items", "values", "entrySet", "iterator", "enumerate", "list", "tuple", "iter", "asList")
-_KINDS = {"dict": "dictionary", "generator": "generator", "array": "array"}
-_IRREGULAR = {"children": "child", "indices": "index", "criteria": "criterion", "people": "person"}
-_NO_SINGULAR = ("series", "species", "axes", "bases", "settings", "contents", "news", "stats")
-
-
-def singular(noun: str) -> str:
-    """Return the singular of a phrase that ends in a plural, or ""."""
-    *start, last = noun.split(" ")
-    if not is_plural(last) or last in _NO_SINGULAR:
-        return ""
-    regular = re.sub(r"(?<=ss|sh|us)es$|(?<=[^a]ch)es$|(?<=x)es$|(?<=alias)es$|s$", "", last)
-    if last.endswith("ies") and last != "cookies":
-        regular = last[:-3] + "y"
-    return " ".join([*start, _IRREGULAR.get(last, regular)])
+_PAIRS = ("items", "entrySet")
+_VIEWS = (*_PAIRS, "values", "enumerate", "list", "tuple", "iter", "asList", "toCharArray")
+_PARTIAL = ("slice", "islice", "filter", "reversed", "subList", "descendingIterator", "-")
+_NO_NAMES = re.compile(r"item|element|each|next|current|instance|object|value|other|elt|.*\d")
+_MASSES = re.compile(r"(settings|contents|axes|bases|keyword arguments)$")
 
 
 def plural(noun: str) -> str:
     """Return the plural of a phrase that ends in a noun."""
-    irregular = {one: many for many, one in _IRREGULAR.items()}
-    *start, last = noun.split(" ")
-    regular = re.sub(r"(?<=[^aeiou])y$", "ie", last) + "e" * bool(re.search("(s|x|ch|sh)$", last))
-    return " ".join([*start, irregular.get(last, regular + "s")])
+    if noun.endswith("child"):
+        return f"{noun}ren"
+    return (
+        re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "e" * bool(re.search("(s|x|ch|sh)$", noun)) + "s"
+    )
+
+
+def kind_of(values: Expr) -> str:
+    """Return the word for what a comprehension makes."""
+    return "dictionary" if values.value == "dict" else values.value
 
 
 class Gathered:
@@ -47,29 +44,23 @@ class Gathered:
 
     def one(self, source: Expr, user: Expr = UNKNOWN, *, many: bool = False) -> str:
         """Name an item without its article: "handler", "given name", "row of the table"."""
-        whole = source
-        while source.kind == "call" and source.value in _VIEWS and len(source.parts) <= 2:
-            if not source.parts[-1].text:
-                return ""
-            source = source.parts[-1]
-        is_pairs = any(part.value in ("items", "entrySet") for part in (whole, *whole.parts[1:]))
-        said = self._nouns.unlabelled(source)
+        whole, views = _unwrapped(source)
+        said = self._nouns.unlabelled(whole)
         head, joint, rest = said.partition(" of " if " of " in said else " for ")
-        if not said or re.search(r",| that | whose | as | in sorted", said) or ITEM in said:
-            return ""
-        if head.startswith("the ") and (noun := singular(head[4:])) and not is_pairs:
+        if re.search(rf",| that | whose | as | in |^an? |{ITEM}", said):
+            said = head = ""
+        is_pairs = not views.isdisjoint(_PAIRS)
+        noun = singular(head[4:]) if head.startswith("the ") and not _MASSES.search(head) else ""
+        if noun and not is_pairs:
             return f"{head[4:] if many else noun}{joint}{rest}"
-        variables = [p.text for p in user.walk() if p.kind == "item" and not p.value]
-        words = spelled_out(variables[0]) if variables else ()
-        noun = " ".join(words) if is_telling(words) and len("".join(words)) > 3 else "item"
-        noun = "entry" if is_pairs else "item" if is_plural(noun) else noun
-        noun = "value" if whole.value == "values" and noun == "item" else noun
-        if (
-            joint
-            or said in ("the list", "the set", "the map", "the data")
-            or not said.startswith(("the ", "this ", "`"))
-        ):
-            return ""
+        if views == {"values"} and re.fullmatch(r"[A-Z]+[a-z]\w*", whole.text):
+            return f"`{whole.text}` constant" + "s" * many
+        noun = "" if is_pairs else _variable(user, source)
+        if joint or not said or re.fullmatch("the (list|set|map|data)", said):
+            return (plural(noun) if many else noun) if noun and _is_whole(whole) else ""
+        noun = "entry" if is_pairs else noun
+        is_text = "toCharArray" in views or self._nouns.is_string(whole)
+        noun = noun or ("character" if is_text else "value" if "values" in views else "item")
         return f"{plural(noun) if many else noun} {'of' if said[:4] == 'this' else 'in'} {said}"
 
     def chosen(self, values: Expr, *, many: bool) -> tuple[str, bool]:
@@ -79,74 +70,69 @@ class Gathered:
         which = relative(self._nouns.tests.all(filters), plural=many) if filters else ""
         if not one or not filters or which:
             return f"{one} {which}".strip() if one else "", True
-        return re.sub(r"^(given )?", "matching ", one) if self._is_asked_for(filters) else "", False
-
-    def _is_asked_for(self, filters: list[Expr]) -> bool:
-        """Tell filters that depend on an argument, which an item can be said to match."""
-        parts = (part for test in filters for part in _outside_items(test))
-        return any(part.kind == "name" and self._nouns.is_argument(part) for part in parts)
+        # Items can be said to match only what the caller asks for.
+        is_asked = any(self._nouns.is_argument(p) for test in filters for p in _outside_items(test))
+        return re.sub(r"^(given )?", "matching ", one) if is_asked else "", False
 
     def each(self, values: Expr) -> str:
         """Name the elements of a comprehension: "the open files", "the name of each file"."""
-        element = values.parts[0]
+        element = origin(values.parts[0])
         if _is_the_item(element, values):
             said, _ = self.chosen(values, many=True)
-            return said and f"the {said}"
+            is_known = values.parts[2:] or self.one(values.parts[1])
+            return f"the {said}" if said and is_known else ""
         one, _ = self.chosen(values, many=False)
-        if not one:
-            return ""
-        if element.kind == "other" and element.value == "pair":
-            return ""
+        if not one or element.kind != "call":
+            return one and self._of_each(element, one)
+        if element.value == MANY:
+            said = self._nouns.unlabelled(element.parts[1])
+            said = "the items of " + ITEM if said == ITEM else said
+            return said.replace(ITEM, f"every {one}") if said.endswith(f"of {ITEM}") else ""
+        is_free = element.parts[0] is ABSENT or element.parts[0].value == "self"
+        is_applied = is_free and element.parts[1:] and _is_the_item(element.parts[1], values)
+        if (said := self._of_each(element, one)) or not is_applied:
+            return said
+        return f"the result of `{element.value}` for each {one}" * element.value[:1].isalpha()
+
+    def _of_each(self, element: Expr, one: str) -> str:
+        if is_construction(element):
+            return f"{a(f'`{element.value}`')} for each {one}"
         said = self._nouns.unlabelled(element)
-        if said.count(ITEM) == 1 and said.endswith(ITEM) and "," not in said:
-            if not is_construction(element):
-                return said.replace(ITEM, f"each {one}")
-        if is_construction(made := origin(element)) and made.value[0].isupper():
-            return f"{a(f'`{made.value}`')} for each {one}"
-        if (
-            element.kind == "call"
-            and element.parts[1:]
-            and element.value[:1].isalpha()
-            and not said
-        ):
-            is_free = element.parts[0] is ABSENT or element.parts[0].value == "self"
-            if is_free and _is_the_item(element.parts[1], values) and element.value != "yield from":
-                return f"the result of `{element.value}` for each {one}"
         if said.startswith("a string of the form"):
             return f"{said.removeprefix('a string of the form ')} for each {one}"
-        if said.count(ITEM) == 1 and said.startswith(f"{ITEM} ") and " that " not in one:
-            return said.replace(ITEM, f"each {one}")
-        return ""
+        if said.count(ITEM) != 1 or "," in said or said.startswith("a tuple"):
+            return ""
+        if said.startswith(f"{ITEM} "):
+            return said.replace(ITEM, f"each {one}" + "," * bool(re.search(" (that|whose) ", one)))
+        return said.replace(ITEM, f"each {one}") if said.endswith(ITEM) else ""
 
     def collection(self, values: Expr) -> str:
         """Name a comprehension: "a list of the open files"."""
-        element, kind = values.parts[0], _KINDS.get(values.value, values.value)
+        element, kind = values.parts[0], kind_of(values)
         if kind in ("text", "string"):
             return ""
         if element.kind == "other" and element.value == "pair":
             return self._mapping(values, kind)
         said = self.each(values)
-        if not said:
-            return ""
-        return f"{a(kind)} {'with' if ' each ' in said else 'of'} {said}"
+        return said and f"{a(kind)} {'with' if 'each' in said.split() else 'of'} {said}"
 
     def _mapping(self, values: Expr, kind: str) -> str:
         key, value = values.parts[0].parts
+        one, many = (self.chosen(values, many=many)[0] for many in (False, True))
+        if not one or not many:
+            return ""
         if (key.value, value.value) == ("key", "value") and key.kind == value.kind == "item":
-            said, _ = self.chosen(values, many=True)
-            return said and f"{a(kind)} of the {said}"
-        one, _ = self.chosen(values, many=False)
+            return f"{a(kind)} of the {many}"
         names = [self._nouns.unlabelled(side) for side in (key, value)]
         own = [re.fullmatch(rf"the ([\w ]+) of {ITEM}", name) for name in names]
-        if not one:
-            return ""
         if names[0] == ITEM and own[1]:
             return f"{a(kind)} from each {one} to its {own[1][1]}"
         if own[0] and own[1]:
             return f"{a(kind)} from the {own[0][1]} of each {one} to its {own[1][1]}"
-        many, _ = self.chosen(values, many=True)
         if own[0] and names[1] == ITEM:
             return f"{a(kind)} of the {many}, keyed by {own[0][1]}"
+        if own[0] and key.kind != "item":
+            return f"{a(kind)} keyed by the {own[0][1]} of each {one}"
         return f"{a(kind)} keyed by the {many}" if names[0] == ITEM else ""
 
     def first(self, values: Expr) -> str:
@@ -155,16 +141,44 @@ class Gathered:
         one, _ = self.chosen(values, many=False)
         if not one or not values.parts[2:]:
             return ""
-        if one.startswith("given "):
-            many, _ = self.chosen(values, many=True)
-            name, _, which = one.removeprefix("given ").partition(" that ")
-            one = f"of the given {plural(name)} that {which}" if which else one
+        if found := re.fullmatch(r"given ([\w ]+?)( (?:that|whose) .*)", one):
+            one = f"of the given {plural(found[1])}{found[2]}"
         if _is_the_item(element, values):
             return f"the first {one}"
-        if element.kind == "item" and element.value in ("index", "key", "value"):
-            return f"the {element.value} of the first {one}"
         own = re.fullmatch(rf"(the [\w ]+ of) {ITEM}", self._nouns.unlabelled(element))
         return f"{own[1]} the first {one}" if own else ""
+
+
+def _unwrapped(source: Expr) -> tuple[Expr, set[str]]:
+    """Look through `.values()`, `list(...)` and `or []`, and return the names of such calls."""
+    views = set()
+    while True:
+        if source.kind == "or" and len(source.parts) == 2 and empty_kind(source.parts[1]):
+            source = source.parts[0]
+        elif source.kind == "call" and source.value in _VIEWS and len(source.parts) <= 2:
+            views.add(source.value)
+            source = source.parts[-1]
+        else:
+            return source, views
+
+
+def _is_whole(source: Expr) -> bool:
+    """Tell a source that is not evidently a part of something, or in another order."""
+    parts = [
+        part for part in source.walk() if part.kind == "comprehension" or part.value in _PARTIAL
+    ]
+    return not parts
+
+
+def _variable(user: Expr, source: Expr) -> str:
+    """Return the words of a loop's variable, if they say what an item is."""
+    names = [
+        p.text for p in user.walk() if p.kind == "item" and not p.value and same(p.parts[0], source)
+    ]
+    words = spelled_out(names[0]) if names else ()
+    noun = " ".join(words)
+    is_word = is_telling(words) and (len(names[0]) > 3 or names[0] in ("row", "col", "key", "tag"))
+    return noun if is_word and not is_plural(noun) and not _NO_NAMES.fullmatch(noun) else ""
 
 
 def _outside_items(expr: Expr) -> Iterator[Expr]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from docgen.ensemble.english.phrases import empty_kind
 from docgen.ensemble.english.values.following import (
+    MANY,
     UNKNOWN,
     Locals,
     call,
@@ -65,6 +66,10 @@ class Growth:
         """Tell whether an addition to a local at some place can be followed."""
         return name in self._starts and bool(place.loops)
 
+    def summand(self, name: str, value: Expr) -> Expr:
+        """Return what `name += value` adds: the value, or to a collection all of its items."""
+        return call(MANY, value) if self.is_holder(name) else value
+
     def add(self, name: str, element: Expr, place: Place) -> None:
         """Note an addition in a loop."""
         self._added.setdefault(name, []).append((element, place))
@@ -117,7 +122,7 @@ def addition(written: Expr, value: Expr) -> tuple[str, Expr]:
     if written.value == "put" and len(arguments) == 2:
         return name, Expr("other", "…", "pair", arguments)
     many = written.value in ("addAll", "extend", "putAll", "update") and len(arguments) == 1
-    return (name, call("yield from", arguments[0])) if many else ("", UNKNOWN)
+    return (name, call(MANY, arguments[0])) if many else ("", UNKNOWN)
 
 
 def counted_over(

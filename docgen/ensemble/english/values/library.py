@@ -4,6 +4,8 @@ import re
 from typing import TYPE_CHECKING
 
 from docgen.ensemble.english.phrases import unkeyed
+from docgen.ensemble.english.values.conditions import ITEM
+from docgen.ensemble.english.values.following import MANY
 from docgen.ensemble.english.values.templates import is_text
 from docgen.ensemble.english.wording import a, is_plural
 from docgen.source.facts import ABSENT, Expr
@@ -41,6 +43,17 @@ _FUNCTIONS = {
     "os.path.dirname": "the directory of {0}",
     "os.path.abspath": "the absolute form of {0}",
     "os.path.join": "the path of {1} within {0}",
+    "re.sub": "{2} with each match of {0} replaced by {1}",
+    "re.findall": "the matches of {0} in {1}",
+    "re.split": "{1} split at each match of {0}",
+    "os.path.getsize": "the size of the file at {0}",
+    "os.path.expanduser": "{0} with `~` expanded",
+    "Math.round round": "{0} rounded to an integer",
+    "Math.ceil math.ceil": "{0} rounded up",
+    "Math.floor math.floor": "{0} rounded down",
+    "bytes": "{0} as bytes",
+    "time.time System.currentTimeMillis datetime.now datetime.datetime.now": "the current time",
+    "uuid.uuid4 uuid4 UUID.randomUUID": "a random UUID",
     "json.dumps": "{0} serialized as JSON",
     "json.loads": "{0} parsed as JSON",
     "Math.sqrt math.sqrt": "the square root of {0}",
@@ -50,6 +63,15 @@ _FUNCTIONS = {
 _METHODS = {
     "replace": "{0} with {1} replaced by {2}",
     "split": "{0} split at {1}",
+    "replaceAll": "{0} with each match of {1} replaced by {2}",
+    "findall": "the matches of {0} in {1}",
+    "substring": "the part of {0} from position {1} on",
+    "getSimpleName": "the simple name of {0}",
+    "capitalize": "{0} capitalized",
+    "items": "the items of {0}",
+    "entrySet": "the entries of {0}",
+    "union": "the union of {0} and {1}",
+    "intersection": "the intersection of {0} and {1}",
     "splitlines": "the lines of {0}",
     "lstrip": "{0} without leading whitespace",
     "rstrip": "{0} without trailing whitespace",
@@ -70,6 +92,10 @@ _SIDES = {
     **dict.fromkeys(["rpartition 0", "rsplit1 0"], "before the last"),
     **dict.fromkeys(["rpartition 2", "rpartition -1", "rsplit1 -1", "split -1"], "after the last"),
 }
+_PORTIONS = {
+    "0": "the first of {}", "-1": "the last of {}", "1:": "all but the first of {}",
+    ":-1": "all but the last of {}", "::-1": "{} in reverse order", ":": "a copy of {}",
+}  # fmt: skip
 _CONTAINERS = ("list", "tuple", "set", "frozenset", "dict")
 
 
@@ -85,11 +111,13 @@ _FUNCTION_FORMS, _METHOD_FORMS = _by_arity(_FUNCTIONS), _by_arity(_METHODS)
 def by_library(expr: Expr, nouns: "Nouns") -> str:
     """Name the value of a well-known call."""
     if expr.kind != "call":
-        return _piece(expr, nouns)
+        return _piece(expr, nouns) or _portion(expr, nouns)
     receiver, *arguments = expr.parts
-    if receiver is ABSENT and not nouns.python and expr.text != "…":
-        return ""
-    if said := _of_many(expr, nouns) or _encoded(expr, nouns):
+    if said := _of_many(expr, nouns):
+        return said
+    if receiver is ABSENT and not nouns.python:
+        return ""  # a method of its own class, whatever its name
+    if said := _encoded(expr, nouns) or _fetched(expr, nouns):
         return said
     name = f"{receiver.text}.{expr.value}".lstrip(".")
     if form := _FUNCTION_FORMS.get((name, len(arguments))):
@@ -99,11 +127,17 @@ def by_library(expr: Expr, nouns: "Nouns") -> str:
     if not form or any(part.kind == "keyword" for part in parts):
         return ""
     names = [nouns.operand(part) for part in parts]
+    if not parts:
+        return form
     needs_key = re.search(r"the \{0\}", form) and names[0][:1] != "`"
     needs_many = "est of" in form and not is_plural(names[0])
-    if form.startswith("{0} with {1}") and names[2] == "an empty string":
-        form = "{0} with {1} removed"
-    chained = form.startswith("{0}") and re.search(r" (with|as|in|at|without) ", names[0])
+    if (replaced := re.search(r"replaced by \{(\d)\}", form)) and names[
+        int(replaced[1])
+    ] == "an empty string":
+        form = form.replace(replaced[0], "removed")
+    chained = form[0] == "{" and re.search(
+        r" (with|as|in|at|without|plus|minus|times|by) ", names[int(form[1])]
+    )
     return form.format(*names) if all(names) and not (needs_key or needs_many or chained) else ""
 
 
@@ -123,6 +157,44 @@ def _piece(expr: Expr, nouns: "Nouns") -> str:
         if side and text and separator and not is_pattern
         else ""
     )
+
+
+def _portion(expr: Expr, nouns: "Nouns") -> str:
+    """Name the first or the last of several values, or all but that one."""
+    if expr.kind != "index" or len(expr.parts) != 2:
+        return ""
+    whole, form = nouns.operand(expr.parts[0]), _PORTIONS.get(expr.parts[1].text.replace(" ", ""))
+    if whole == ITEM and form and form.startswith("the "):
+        return form.replace(" of", " item of").format(whole)
+    is_many = whole.startswith("the ") and is_plural(whole.partition(" of ")[0])
+    return form.format(whole) if form and is_many and "keyword" not in whole else ""
+
+
+def _fetched(expr: Expr, nouns: "Nouns") -> str:
+    """Name an attribute that may be missing, or what a file holds."""
+    receiver, *arguments = expr.parts
+    if expr.value == "getattr" and len(arguments) in (2, 3):
+        holder, *fallback = (nouns.operand(part) for part in (arguments[0], *arguments[2:]))
+        name = arguments[1].value if is_text(arguments[1]) else ""
+        by = "" if name else nouns.operand(arguments[1])
+        said = (
+            f"the `{name}` attribute of {holder}"
+            if name[:1].isalpha()
+            else by and f"the attribute of {holder} named by {by}"
+        )
+        ending = f", or {fallback[0]} if there is none" if fallback else ""
+        return said + ending if said and holder and all(fallback) else ""
+    file = (
+        arguments[0] if receiver.text == "json" and expr.value == "load" and arguments else receiver
+    )
+    is_opened = file.kind == "call" and file.value == "open" and file.parts[0] is ABSENT
+    if is_opened and file.parts[1:] and (path := nouns.operand(file.parts[1])):
+        if file is not receiver:
+            return f"the JSON data in the file at {path}"
+        return (
+            f"the contents of the file at {path}" if expr.value == "read" and not arguments else ""
+        )
+    return ""
 
 
 def _encoded(expr: Expr, nouns: "Nouns") -> str:
@@ -149,7 +221,7 @@ def _of_many(expr: Expr, nouns: "Nouns") -> str:
         return "" if arguments[1:] else gathered.first(values)
     if name == "len" or (name == "sum" and values.parts[0].value == "1"):
         said = values.value in ("list", "generator") and gathered.chosen(values, many=True)[0]
-        return f"the number of {said}" if said and values.parts[0].value != "yield from" else ""
+        return f"the number of {said}" if said and values.parts[0].value != MANY else ""
     if name == "sorted":
         whole = gathered.collection(values._replace(value="list"))
         return whole and _sorted(whole, arguments[1:])

@@ -10,7 +10,7 @@ from docgen.ensemble.english.phrases import is_construction
 from docgen.ensemble.english.results import gives_truth
 from docgen.ensemble.english.values.following import UNKNOWN, same
 from docgen.ensemble.english.values.nouns import Nouns
-from docgen.ensemble.english.values.outcomes import outcomes
+from docgen.ensemble.english.values.outcomes import Outcome, outcomes
 from docgen.ensemble.english.values.tracing import Trace
 from docgen.ensemble.english.wording import spelled_out
 from docgen.ensemble.records import Subject
@@ -21,15 +21,14 @@ Readings = Iterator[Reading]
 
 # A name that starts with one of these is that of a method which is called for its result.
 QUERIES = frozenset(
-    """return build calculate cast choose clone collect compare compute construct convert copy count
-    create determine extract filter find format gather generate get guess infer join list look make
-    map match normalize peek pick produce quote replace resolve retrieve search select split strip
-    sum trim wrap yield adjust cache cut decode describe encode escape evaluate expand flatten group
-    hash index interpolate order parse round scale slice sort translate transform unescape unquote""".split()
+    """adjust build calculate choose clone collect compare compute construct convert copy create
+    decode describe determine encode escape evaluate expand extract find flatten gather generate get
+    guess infer interpolate join list look make normalize parse peek pick produce replace resolve
+    retrieve return select transform translate trim unescape unquote wrap yield""".split()
 )
 # Of the words that may also be nouns, these name a call that changes something.
 _ACTIONS = frozenset(
-    """call close commit fire force import lock open poll post process query record release report
+    """call close commit fire force import lock poll post process query record release report
     request run schedule start stop store sync trigger""".split()
 )
 _NO_NEWS = stems("return given new value object list result built create instance")
@@ -42,7 +41,7 @@ class Method:
         """Trace the body. The `head` is "" for a name that cannot be read."""
         self.subject, self.head = subject, head
         self.nouns = Nouns(subject)
-        self.trace = Trace(subject.facts, subject.owner)
+        self.trace = Trace(subject)
         self.truth = gives_truth(subject) or head.startswith("return whether")
         self.results = outcomes(self.trace.exits, truth=self.truth)
 
@@ -59,15 +58,14 @@ class Method:
         values = [r.value for r in self.results if not self.nouns.constant(r.value)]
         return values[0] if values and all(same(v, values[0]) for v in values) else UNKNOWN
 
-    @property
-    def stands_alone(self) -> bool:
-        """Whether a sentence may speak of the result and drop the name's verb."""
-        return self.only_computes or self.head.startswith(("return ", "yield "))
-
-    def otherwise(self, value: str, when: str) -> str:
-        """Add to the name's reading what is returned in a special case."""
-        joint = "or" if self.head.startswith("return ") else "returning"
-        return f"{self.head}, {joint} {value}" + (f" if {when}" if when else "")
+    @cached_property
+    def distinct(self) -> list[Outcome]:
+        """The first result of each value."""
+        kept: list[Outcome] = []
+        for result in self.results:
+            if not any(same(result.value, other.value) for other in kept):
+                kept.append(result)
+        return kept
 
     def is_news(self, sentence: str) -> bool:
         """Tell a sentence that says something which the signature does not."""

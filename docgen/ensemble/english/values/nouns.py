@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from docgen.ensemble.english.lexicon import PREPOSITIONS
+from docgen.ensemble.english.lexicon import PREPOSITIONS, VERBS, VERBS_OR_NOUNS
 from docgen.ensemble.english.phrases import (
     Phrases,
     arguments_of,
@@ -12,16 +12,30 @@ from docgen.ensemble.english.phrases import (
     together,
     unkeyed,
 )
+from docgen.ensemble.english.values.conditions import ITEM, Tests
 from docgen.ensemble.english.values.following import label
 from docgen.ensemble.english.values.gathered import Gathered
 from docgen.ensemble.english.values.library import by_library
 from docgen.ensemble.english.values.templates import is_text, pattern, pieces
-from docgen.ensemble.english.values.tests import ITEM, Tests
 from docgen.ensemble.english.wording import a, is_plural, listed, spelled_out
 from docgen.ensemble.records import Subject
 from docgen.source.facts import ABSENT, Expr
 
-_BLAND = ("list", "map", "set", "array", "buffer", "builder", "instance", "iter", "string", "item")
+_BLAND = (
+    "list",
+    "map",
+    "set",
+    "array",
+    "buffer",
+    "builder",
+    "instance",
+    "iter",
+    "string",
+    "item",
+    "items",
+    "values",
+)
+_OPERATORS = {"+": " plus ", "%": " modulo "}
 _MOST_WORDS = 16
 _MOST_PARTS = 4
 _DEEPEST = 5
@@ -150,6 +164,25 @@ class Nouns(Phrases):
         )
         return f"{found}, or {otherwise[0]} if there is none" if otherwise else found
 
+    def formula(self, expr: Expr) -> str:
+        """Name one step of arithmetic, or a sum of three."""
+        if expr.kind != "binary" or expr.value not in _OPERATORS:
+            return super().formula(expr)
+        sides, first = list(expr.parts), expr.parts[0]
+        if expr.value == first.value == "+" and first.kind == "binary":
+            sides = [*first.parts, sides[1]]
+        said = [self.operand(side) for side in sides]
+        if not all(said) or any(side.kind in ("binary", "string", "collection") for side in sides):
+            return ""
+        if expr.value == "%" and self.python and sides[1].kind != "number":
+            return ""  # it may format a string
+        return _OPERATORS[expr.value].join(said)
+
+    def is_string(self, expr: Expr) -> bool:
+        """Tell a parameter that is declared as text."""
+        is_given = self.is_argument(expr)
+        return is_given and self._parameters[expr.text].type in ("str", "String", "CharSequence")
+
     def is_argument(self, expr: Expr) -> bool:
         """Tell a parameter, with the value that the caller gave it."""
         return expr.kind == "name" and expr.text in self._parameters
@@ -161,8 +194,10 @@ class Nouns(Phrases):
     def _got(self, expr: Expr) -> tuple[str, ...]:
         """Return the noun that `x.state` or `x.getState(...)` reads."""
         words = spelled_out(expr.value)
-        if expr.kind != "attribute":
-            words = words[1:] if expr.kind == "call" and words[:1] == ("get",) else ()
+        if expr.kind == "call" and words[:1] == ("get",):
+            words = words[1:]
+        elif expr.kind != "attribute" and not (expr.kind == "call" and _is_noun_call(expr, words)):
+            return ()
         plain = "".join(words).isalpha() and PREPOSITIONS.isdisjoint(words)
         return words if plain and is_telling(words) and not {"or", "and"} & {*words} else ()
 
@@ -251,3 +286,16 @@ class Nouns(Phrases):
         if all(one.startswith("the ") and "the given" not in one for one in said):
             said = said[:1] + [one[4:] for one in said[1:]]
         return f"{a(expr.value)} of {together(said)}"
+
+
+def _is_noun_call(call: Expr, words: tuple[str, ...]) -> bool:
+    """Tell a getter without "get", by a name of which no word can be a verb: `row_names()`."""
+    is_verbless = VERBS.isdisjoint(words) and VERBS_OR_NOUNS.isdisjoint(words[:1])
+    is_method = len(call.parts) == 1 and call.parts[0].kind != "other" and call.value[:1].islower()
+    return (
+        is_method
+        and is_verbless
+        and len(words) > 1
+        and words[0] not in ("new", "next", "iter")
+        and words[-1] != "value"
+    )

@@ -7,6 +7,8 @@ from docgen.ensemble.english.values.following import UNKNOWN, same
 from docgen.ensemble.english.values.tracing import Exit
 from docgen.source.facts import Expr, negated
 
+_MOST_RESULTS = 40  # each is held against all before it
+
 
 class Outcome(NamedTuple):
     """A result, which is given if its tests hold and no earlier one was given."""
@@ -19,11 +21,12 @@ class Outcome(NamedTuple):
 
 def outcomes(exits: list[Exit], *, truth: bool) -> list[Outcome]:
     """Return the results in order, with each side of a choice as one of its own."""
-    return [
+    found = [
         Outcome(value, (*exit.place.tests, *tests), exit.place.loops, exit.effects)
         for exit in exits
         for value, tests in _sides(exit.value, (), truth)
     ]
+    return found if len(found) <= _MOST_RESULTS else [Outcome(UNKNOWN, ())]
 
 
 def _sides(
@@ -44,34 +47,30 @@ def _sides(
 def sufficient(results: list[Outcome], index: int) -> list[Expr]:
     """Return conditions under which a result is surely the one given."""
     own = results[index]
-    tests = list(own.tests)
     if own.loops:
         return [UNKNOWN]
-    if any(test.kind == "caught" for test in tests):
-        caught = [test for test in tests if test.kind == "caught"]
-        is_sole = tests[-1] is caught[0] and not any(
-            caught[0] is test for earlier in results[:index] for test in earlier.tests
-        )
-        return caught if is_sole else [UNKNOWN]
+    if caught := [test for test in own.tests if test.kind == "caught"]:
+        is_shared = any(caught[0] is test for other in results[:index] for test in other.tests)
+        return caught if own.tests[-1] is caught[0] and not is_shared else [UNKNOWN]
+    passed = []
     for earlier in results[:index]:
         rest = [test for test in earlier.tests if not any(same(test, t) for t in own.tests)]
-        if same(earlier.value, own.value) and own.tests:
+        if (same(earlier.value, own.value) and own.tests) or any(t.kind == "caught" for t in rest):
             continue
-        if any(same(negated(test), t) for test in rest for t in own.tests):
-            continue
-        if any(_exclude(test, t) for test in rest for t in own.tests):
-            continue
-        if any(test.kind == "caught" for test in rest):
-            continue
-        whole = rest[0] if len(rest) == 1 else Expr("and", "…", "", tuple(rest))
-        tests.insert(
-            len(tests) - len(own.tests), UNKNOWN if earlier.loops or not rest else negated(whole)
-        )
-    return tests or [UNKNOWN]
+        if not any(_exclude(test, mine) for test in rest for mine in own.tests):
+            passed.append(UNKNOWN if earlier.loops or not rest else negated(all_of(rest)))
+    return [*passed, *own.tests] or [UNKNOWN]
+
+
+def all_of(tests: list[Expr]) -> Expr:
+    """Return the condition that all of some conditions hold."""
+    return tests[0] if len(tests) == 1 else Expr("and", "…", "", tuple(tests))
 
 
 def _exclude(first: Expr, second: Expr) -> bool:
-    """Tell tests that one value equals each of two different constants."""
+    """Tell opposite tests, or tests that one value equals each of two different constants."""
+    if same(negated(first), second):
+        return True
     if any(test.value not in ("==", "equals") or len(test.parts) != 2 for test in (first, second)):
         return False
     ones = [part for part in first.parts if not any(same(part, p) for p in second.parts)]

@@ -1,38 +1,26 @@
 """The sentence that says most about a method's result."""
 
 from docgen.ensemble.english.results import gives_itself, gives_result
-from docgen.ensemble.english.values import caches, changes, choices, manner, means, single
+from docgen.ensemble.english.values import caches, changes, choices, manner, means, single, truths
+from docgen.ensemble.english.values.conditions import ITEM
 from docgen.ensemble.english.values.method import Method, Reading
-from docgen.ensemble.english.values.tests import ITEM
 from docgen.ensemble.records import LAST_RESORT, Subject
 
 _MOST_WORDS = 19
+# The first to have a sentence wins: whole accounts, then what matters most to a caller.
 _READERS = (
-    caches.cached,
-    changes.swapped,
-    choices.predicate,
-    choices.search,
+    caches.cached, changes.swapped, truths.predicate, choices.search, single.value, choices.either,
+    choices.one_of, changes.amended, means.request, changes.beside, choices.special_case,
+    truths.decided, choices.other_case, single.per_item, manner.closure, manner.in_place,
+    manner.defaulted, manner.optional_parts, manner.recursive, single.constructed, manner.converted,
+    means.fixed_call, means.helper, means.sources, choices.may_be_missing,
+)  # fmt: skip
+_OF_GENERATORS = (
     single.generator,
-    single.value,
-    choices.either,
-    choices.one_of,
-    changes.amended,
-    means.request,
-    changes.beside,
-    choices.special_case,
     single.per_item,
-    manner.closure,
-    manner.in_place,
-    manner.defaulted,
-    manner.optional_parts,
+    manner.managed,
     manner.recursive,
-    single.constructed,
-    choices.in_part,
-    manner.converted,
-    means.fixed_call,
-    means.helper,
-    means.sources,
-    choices.may_be_missing,
+    manner.defaulted,
 )
 
 
@@ -42,11 +30,7 @@ def value_readings(subject: Subject, name: Reading) -> list[Reading]:
     if not gives_result(subject) or gives_itself(subject) or facts.placeholder:
         return []
     method = Method(subject, "" if name[0] == LAST_RESORT else name[1])
-    for reader in (
-        (single.generator, single.per_item, manner.managed, manner.recursive, manner.defaulted)
-        if facts.yields
-        else _READERS
-    ):
+    for reader in _OF_GENERATORS if facts.yields else _READERS:
         for variant, sentence in reader(method):
             fits = len(sentence.split()) <= _MOST_WORDS and not {ITEM, "…"} & {*sentence}
             if fits and method.is_news(sentence):

@@ -9,7 +9,7 @@ from docgen.source.facts import Expr
 Pieces = list[str | Expr]
 
 _BRACES = re.compile(r"\{[^{}]*\}")
-_PERCENT = re.compile(r"%[-.\d]*[sdfr]")
+_PERCENT = re.compile(r"%[sd]")
 _UNQUOTABLE = re.compile(r"[`\\]|\"{3}|'{3}|^ | $|  ")
 _LONGEST = 44
 
@@ -17,7 +17,8 @@ _LONGEST = 44
 def pieces(expr: Expr) -> Pieces:
     """Return the literal texts and the values that a string is made of; none if it is no such."""
     if expr.kind == "string" and expr.parts:
-        return _filled(expr.value, _BRACES, expr.parts)
+        has_formats = any(re.search("[:!=]", hole) for hole in _BRACES.findall(expr.value))
+        return [] if has_formats else _filled(expr.value, _BRACES, expr.parts)
     if expr.kind == "binary" and expr.value == "+":
         sides = [[side.value] if is_text(side) else pieces(side) or [side] for side in expr.parts]
         joined: Pieces = [*sides[0], *sides[1]]

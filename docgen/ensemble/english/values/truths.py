@@ -1,17 +1,57 @@
-"""The condition that a predicate tests, over all of its exits."""
+"""What a predicate tests, over all of its exits."""
 
+import re
+
+from docgen.comments.words import stems
 from docgen.ensemble.english.values.following import UNKNOWN, call
+from docgen.ensemble.english.values.method import Method, Readings
 from docgen.ensemble.english.values.outcomes import Outcome
+from docgen.ensemble.english.values.reasons import when
 from docgen.source.facts import Expr, negated
 
+_VAGUE = re.compile(r"(is|are)( not)? set\b|truthy|falsy|^\S+ is true$")
 
-def formula(results: list[Outcome]) -> Expr:
+
+def predicate(method: Method) -> Readings:
+    """Say what a predicate tests."""
+    if not method.truth or not method.results or not method.only_computes:
+        return
+    whole = _formula(method.results)
+    if (said := method.nouns.tests.clause(whole)) and not _VAGUE.search(said):
+        yield "predicate body", f"return whether {said}"
+    elif whole.kind == "not" and (other := whole.parts[0]).kind == "call":
+        given = [parameter.name for parameter in method.subject.facts.parameters]
+        is_public = method.nouns.is_own(other.parts[0]) and other.value[:1].isalpha()
+        if is_public and [part.text for part in other.parts[1:]] == given:
+            yield "predicate body", f"return the opposite of `{other.value}`"
+
+
+def decided(method: Method) -> Readings:
+    """Add to a question a condition that is enough to answer it."""
+    head, tests = method.head, method.nouns.tests
+    if not head.startswith("return whether") or not method.results:
+        return
+    constants = [result.value for result in method.distinct if result.value.kind == "bool"]
+    cases = [(v.value == "true", when(v, method)) for v in constants if method.distinct[1:]]
+    if (whole := _formula(method.results)).kind in ("and", "or"):
+        answer = whole.kind == "or"
+        cases += [(answer, tests.clause(part, holds=answer)) for part in whole.parts]
+    known = stems(" ".join([head, *(p.name for p in method.subject.facts.parameters)]))
+    for answer, reason in cases:
+        if not stems(reason) <= known:
+            said = str(answer) if method.nouns.python else f"`{str(answer).lower()}`"
+            yield "special truth", f"{head}; always {said} if {reason}"
+
+
+def _formula(results: list[Outcome]) -> Expr:
     """Fold a predicate's results into one condition, from the last to the first."""
     if results[-1].tests or results[-1].loops:
         return UNKNOWN
     rest = results[-1].value
     for result in reversed(results[:-1]):
         value, test = result.value, _taken(result)
+        if value.kind == "null":
+            return UNKNOWN
         if any(part.kind in ("caught", "case") for part in result.tests):
             return UNKNOWN
         if value.kind != "bool" and (result.loops or (rest.kind, rest.value) != ("bool", "false")):

@@ -10,14 +10,15 @@ from docgen.ensemble.english.predicates import asked, says
 from docgen.ensemble.english.values.following import label
 from docgen.ensemble.english.wording import a, is_plural, listed, spelled_out
 from docgen.ensemble.records import Subject
-from docgen.source.facts import Expr
+from docgen.source.facts import ABSENT, Expr
 
-ITEM = (
-    "\N{SECTION SIGN}"  # stands for a loop's item in a phrase, until the phrase is put in its place
-)
+# Stands for a loop's item in a phrase, until the phrase is put in its place.
+ITEM = "\N{REPLACEMENT CHARACTER}"
 
+# What reads as code: a call or a path that is said to be true, a call's arguments, a private name.
 _CODE = re.compile(
-    r"…|(?<!` is )(truthy|falsy)|\.\w+` is (truthy|falsy)|[)\]]` is (true|false)|`[^`]*\w\([^)][^`]*`|`_\w*[a-z]"
+    r"…|(?<!` is )(truthy|falsy)|\.\w+` is (truthy|falsy)|[)\]]` is (true|false)"
+    r"|`[^`]*\w\([^)][^`]*`|`_\w*[a-z]"
 )
 _LONGEST_QUOTE = 24
 _FLAG = re.compile(
@@ -71,14 +72,11 @@ class Tests(Clauses):
             return self.clause(expr.parts[1], holds=holds)
         if expr.kind == "call" and expr.value in ("any", "all") and len(expr.parts) == 2:
             return self._quantified(expr.value, expr.parts[1], holds)
-        if (
-            expr.value in ("matches", "find")
-            and len(expr.parts) == 1
-            and expr.parts[0].value == "matcher"
-        ):
-            pattern, text = (self.term(part) for part in (*expr.parts[0].parts, expr, expr)[:2])
-            verb = ("match",) if expr.value == "matches" else ("contain", "a match of")
-            return pattern and says(text, verb[0], " ".join([*verb[1:], pattern]), holds=holds)
+        matcher = expr.parts[0] if expr.value in ("matches", "find") and expr.parts else ABSENT
+        if matcher.value == "matcher" and len(matcher.parts) == 2:
+            pattern, text = map(self.term, matcher.parts)
+            verb, rest = ("match", "") if expr.value == "matches" else ("contain", "a match of ")
+            return pattern and says(text, verb, rest + pattern, holds=holds)
         said = self._presence(expr, holds) or super().clause(expr, holds=holds)
         said = said or self._asks_of_argument(expr, holds)
         if expr.kind != "attribute" and re.search(r"^the [\w ]+ is (true|false)$", said):
