@@ -18,6 +18,21 @@ def said(code):
 
 
 STEPS = [
+    ("void hit() { hitCount++; }", "increment the hit count"),
+    (
+        "void fatal(String message) { logger.error(message); }",
+        "log the given message at error level",
+    ),
+    ("void hold() { flags |= LOCKED; }", "set `LOCKED` in the flags"),
+    (
+        "void auth(String user, String password) { this.user = user; this.password = password; }",
+        "set the user and password",
+    ),
+    ("def purge(path):\n os.remove(path)", "delete the file at the given path"),
+    (
+        "void setPath(String path) { properties.put(KEY, path); }",
+        "set the path by storing it in the properties under `KEY`",
+    ),
     ("void close() { stream.close(); buffer.clear(); }", "close the stream and clear the buffer"),
     ("void close() { stream.close(); stream = null; }", "close the stream"),
     ("void finish() { if (debug) System.out.println(1); stream.flush(); }", "flush the stream"),
@@ -45,6 +60,14 @@ STEPS = [
     ("def reset():\n global _cache\n _cache = None", "clear the cache"),
 ]
 SETTERS = [
+    (
+        "void setLabel(String text) { if (text == null) label = BLANK; else label = text; }",
+        "set the label, using `BLANK` in place of `null`",
+    ),
+    (
+        "def set_limit(self, limit):\n  if limit is None:\n   limit = 9\n  self._limit = limit",
+        "set the limit, using 9 in place of None",
+    ),
     (
         "void setTitle(String title) { this.title = title; dirty = true; }",
         "set the title and mark this basket as dirty",
@@ -76,6 +99,10 @@ SETTERS = [
 ]
 GUARDS = [
     (
+        "void setSize(int size) { if (this.size != size) { this.size = size; f(); } }",
+        "set the size, doing nothing if the value is unchanged",
+    ),
+    (
         "void close() { if (closed) return; closed = true; stream.close(); }",
         "close the stream, unless this basket is already closed",
     ),
@@ -106,6 +133,18 @@ GUARDS = [
 ]
 LOOPS = [
     (
+        "void stop() { for (I i = jobs.iterator(); i.hasNext();) { J j = i.next(); j.stop(); } }",
+        "stop each job",
+    ),
+    (
+        "void fire(Event event) { for (L l : listeners) l.onStart(event); }",
+        "notify each listener through `onStart`",
+    ),
+    (
+        "void drainQueue() throws E { f(); while (!queue.isEmpty()) wait(); }",
+        "drain the queue, waiting until it is empty",
+    ),
+    (
         "void stop() { for (Worker w : workers) if (w.isAlive()) w.interrupt(); }",
         "interrupt each worker that is alive",
     ),
@@ -133,6 +172,11 @@ LOOPS = [
     ),
 ]
 FAILURES = [
+    ("def positive(size):\n assert size > 0", "assert that `size` is positive"),
+    (
+        "void checkName(String name) { if (f(g(name), h())) context.addError(name); }",
+        "check the name, reporting errors to the context",
+    ),
     (
         "void close() { try { stream.close(); } catch (IOException e) { } }",
         "close the stream, ignoring I/O errors",
@@ -167,6 +211,18 @@ FAILURES = [
     ),
 ]
 MANNERS = [
+    (
+        "void saveItem(Item item, boolean log) { f(item); g(); if (log) history.add(item); }",
+        "save the item, adding it to the history if `log` is true",
+    ),
+    (
+        "void addItem(Item item) { f(item); if (g(h(), i())) stream.flush(); }",
+        "add an item, flushing the stream if necessary",
+    ),
+    (
+        "def draw(shape):\n if isinstance(shape, A):\n  f()\n elif isinstance(shape, B):\n  g()",
+        "draw the given shape, depending on its type",
+    ),
     (
         "void printReport() { for (Item i : items) System.out.println(f(i)); g(); }",
         "print the report to standard output",
@@ -236,6 +292,10 @@ def test_nothing_is_said(code):
         ("void setPeak(int size) { peak = Math.max(peak, size); }", "below"),
         ("void close() { try { stream.close(); } catch (IOException e) { f(); } }", "ignoring"),
         ("void close() { try { f(); } catch (A e) { } catch (B e) { throw e; } }", "ignoring"),
+        ("def delete_page(self, url):\n  self._cache.delete(key=url)", "delete the cache"),
+        ("def log(self, text):\n  warnings.warn('old')\n  self.logger.log(1, text)", " by "),
+        ("void sign(Request request) { store.addHeader(request); }", "to the store"),
+        ("def run_job(**options):\n options['a'] = 1\n f(options)", "modifying"),
         ("void saveItem(Item item) { f(item); stream.close(); }", "even on failure"),
         ("void saveReport() { document.write(path); }", "to the document"),
         ("void stop() { if (closed) { log.warn(1); throw new E(); } stream.close(); }", "unless"),

@@ -69,8 +69,9 @@ def _extras(work: Work, head: str) -> Iterator[tuple[int, Reading]]:
     steps = work.steps
     means = all(s.verb and not s.when and s.kind not in ("call", "likewise") for s in steps)
     if work.main is None and means and len(steps) <= 2:
-        other_verbs = all(step.verb != head.split()[0] for step in steps)
-        if other_verbs and any(step.weight > MINOR and step.thing for step in steps):
+        vague = any(step.thing in VAGUE_THINGS for step in steps)
+        other_verbs = all(step.verb not in (head.split()[0], "emit") for step in steps)
+        if other_verbs and any(s.weight > MINOR for s in steps) and not vague:
             yield NOTABLE, ("by steps", meanwhile(steps, f"{head} by "))
         return
     ranked = [n for n in range(len(steps)) if _is_news(work, n, head)]

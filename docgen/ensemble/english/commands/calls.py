@@ -2,9 +2,10 @@
 
 import re
 
+from docgen.comments.words import stems
 from docgen.ensemble.english.commands.library import library_step
 from docgen.ensemble.english.commands.nouns import Nouns, noun, owned
-from docgen.ensemble.english.commands.output import output_step
+from docgen.ensemble.english.commands.output import is_logging, logging_step, output_step
 from docgen.ensemble.english.commands.settings import setting
 from docgen.ensemble.english.commands.steps import MINOR, NOTABLE, PLAIN, Step
 from docgen.ensemble.english.lexicon import PARTICLES, TRANSITIVE, VERBS, VERBS_OR_NOUNS
@@ -38,6 +39,7 @@ _EMPTY_VERBS = _words("""
     assert call check debug do end ensure fail force get handle log make perform process put test
     trace use visit line flag format index link list map order output request step
 """)
+_OPTIONS = ("timeout", "wait", "force")  # arguments that do not change what is acted on
 _LISTENERS = ("listener", "observer", "subscriber", "watcher")
 
 
@@ -49,6 +51,8 @@ def call_step(call: Expr, nouns: Nouns) -> Step:
         return Step(source=source, kind="inherited")
     if call.value == nouns.subject.simple_name and nouns.is_own(receiver):
         return Step(source=source, kind="namesake")
+    if is_logging(call):
+        return logging_step(call, nouns)
     own = nouns.is_own(receiver)
     place = "" if own or receiver is ABSENT else nouns.thing(receiver)
     if re.fullmatch(r"[A-Z]\w+(?:Registry|Manager|Context)", receiver.text):
@@ -128,7 +132,7 @@ def _named(call: Expr, place: str, arguments: list[Expr], nouns: Nouns) -> Step 
 
 def _verb_alone(action: str, place: str, arguments: list[Expr], nouns: Nouns) -> Step | None:
     verb = action.partition(" ")[0]
-    options = all(part.kind in ("keyword", "bool") for part in arguments)
+    options = all(unkeyed(part).kind == "bool" or part.value in _OPTIONS for part in arguments)
     if verb in _ON_ITSELF and options:
         return Step(action, place or this(nouns.subject), "", PLAIN if place else MINOR)
     plain = [part for part in arguments if part.kind not in ("keyword", "other")]
@@ -155,8 +159,8 @@ def _verb_and_object(
     name = noun(rest[everything:])
     if not name or name.endswith(("ly", "internal", "implementation")):
         return None
-    if action in ("start", "stop") and name.endswith("ing"):
-        return None if place else Step(action, name)
+    if name.endswith("ing") and not name.endswith(("mapping", "binding", "warning", "string")):
+        return Step(action, name) if action in ("start", "stop") and not place else None
     thing = indefinite(rest) if action in _ONE_OF_MANY else f"the {name}"
     passed = nouns.value(arguments[0]) if arguments else ""
     if re.search(f" {rest[-1]}(?:$| that | whose )", passed):
@@ -182,6 +186,9 @@ def _verb_and_object(
         )
         return Step(action, thing, "", MINOR if loses and action not in _ENDS else PLAIN)
     if action in _TOWARDS:
-        return Step(action, thing, f"{_TOWARDS[action]} {place}")
+        # `jar.add_header(request)` adds to its argument.
+        other = len(arguments) == 1 and arguments[0].kind == "name" and thing != passed
+        unrelated = other and stems(f"{arguments[0].text} {passed}").isdisjoint(stems(name))
+        return None if unrelated else Step(action, thing, f"{_TOWARDS[action]} {place}")
     part = owned(place.replace("the given ", "the "), name)
     return Step(action, part) if action in _ENDS and part and not arguments else None

@@ -16,6 +16,7 @@ _CHECKS = re.compile(
 )
 _TESTING = re.compile(r"_*(?:test|check|assert|require|validate|verify|ensure|expect)")
 _DEBUGS = re.compile(r"(?i)debug|trac(?:e|ing)\b")
+_LOGGING = re.compile(r"_*(?:log|debug|trace|info|warn(?:ing)?|error|dump)(?![a-z])")
 _LOCKS = ("lock", "unlock", "acquire", "release")
 _FILLS = re.compile(r"set|add|append|put|extend|update|insert|push|sort|reverse|with|remove|pop")
 # A call whose name starts with one of these verbs is made for its result.
@@ -62,9 +63,10 @@ class Effects:
     """Sorts the statements of one method."""
 
     def __init__(self, nouns: Nouns) -> None:
-        """Note whether checking is the method's own work."""
+        """Note whether checking or logging is the method's own work."""
         self._nouns = nouns
         self._tests = bool(_TESTING.match(nouns.subject.simple_name))
+        self._logs = bool(_LOGGING.match(nouns.subject.simple_name))
         self._quiet: dict[int, bool] = {}
 
     def significant(self, body: Sequence[Statement]) -> list[Statement]:
@@ -109,7 +111,12 @@ class Effects:
         inner = statement.body
         if statement.kind in ("if", "case", "catch") and inner and inner[-1].kind == "raise":
             return not holds(inner, "return")  # a failure is not what the method is for
-        if statement.kind == "if" and _DEBUGS.search(expr.text) and expr.kind != "not":
+        if (
+            statement.kind == "if"
+            and _DEBUGS.search(expr.text)
+            and not self._logs
+            and expr.kind != "not"
+        ):
             return all(s.expr.value.startswith("print") or self._is_quiet(s) for s in inner)
         if statement.kind in ("for", "while") and any(
             is_logging(s.expr) for s in statements_in(inner)
@@ -121,7 +128,8 @@ class Effects:
         if call.value in _LOCKS and re.search("(?i)lock|mutex", call.parts[0].text):
             return len(self._nouns.subject.facts.body) > 1
         fills = _FILLS.match(call.value) and self._is_fresh(call)
-        return bool(is_logging(call) or fills or (_CHECKS.match(call.value) and not self._tests))
+        checks = _CHECKS.match(call.value) and not self._tests
+        return bool((is_logging(call) and not self._logs) or fills or checks)
 
     def _is_fresh(self, expr: Expr) -> bool:
         """Tell a part of a local collection or object that the method made itself."""

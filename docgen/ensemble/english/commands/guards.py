@@ -16,7 +16,7 @@ _IO = {"IOException", "IOError"}
 def is_told(body: Outline, nouns: Nouns) -> bool:
     """Tell whether each guard can be put into words, or only asks if there is something to do."""
     reasons = [part for test in body.exits for part in _alternatives(test)]
-    unsaid = [test for test in reasons if not nouns.when(test)]
+    unsaid = [t for t in reasons if not nouns.when(t) and not _is_unchanged(t, nouns)]
     lacks = all(tested and not present for tested, present in map(presence, unsaid))
     return lacks and len(reasons) <= 2
 
@@ -35,6 +35,8 @@ def goes_without_saying(body: Outline, nouns: Nouns, sentence: str) -> bool:
 def guard(body: Outline, nouns: Nouns, sentence: str, *, simple: bool) -> str:
     """End a sentence with when the method does nothing; a `simple` one may end in "if ..."."""
     reasons = [part for test in body.exits for part in _alternatives(test)]
+    if len(reasons) == 1 and _is_unchanged(reasons[0], nouns):
+        return ", doing nothing if the value is unchanged"
     said = [(test, clause) for test in reasons if (clause := nouns.when(test))][:2]
     if len(said) == 2 and (" and " in said[0][1] + said[1][1] or len(said[0][1] + said[1][1]) > 50):
         del said[1]
@@ -60,6 +62,15 @@ def guard(body: Outline, nouns: Nouns, sentence: str, *, simple: bool) -> str:
     if simple and positive and not re.search(r"\b(?:not?|neither)\b", positive):
         return f" if {positive}"
     return f", doing nothing if {_once(clause, test, nouns)}"
+
+
+def _is_unchanged(test: Expr, nouns: Nouns) -> bool:
+    """Tell a test that a field already holds the argument that it is about to get."""
+    inner = test.parts[0] if test.kind == "not" else test
+    if inner.value not in (("==", "equals") if inner is test else ("!=",)):
+        return False
+    stores = (e for e in nouns.subject.facts.assignments if e.expr.text in nouns.parameters)
+    return any(e.target.field and {e.target, e.expr} == set(inner.parts[-2:]) for e in stores)
 
 
 def with_it(clause: str, sentence: str) -> str:

@@ -10,8 +10,8 @@ from docgen.ensemble.english.wording import listed
 
 _MOST_STEPS = 3
 _IT_AGAIN = re.compile(
-    r"^(\w+ ((?:the|this)(?: \w+){1,3}?)(?: as [\w ]+?)?(?: and| by|, then|,) \w+) "
-    r"\2(?=$|,| as | to | and | from | in )"
+    r"^(\w+ (?:the|this|an?) (?:given )?(\w+(?: \w+){0,2}?)(?: as [\w ]+?)?"
+    r"(?: and| by|, then|,) \w+) (?:the given|this|the) \2(?=$|,| (?:as|to|and|from|in|if) )"
 )
 
 
@@ -38,7 +38,7 @@ def in_turn(steps: Sequence[Step], *, then: bool = False) -> str:
         return ""
     if len(steps) > _MOST_STEPS or any(re.search(r" ,| if ", clause) for clause in clauses[:-1]):
         return ""
-    if len(set(clauses)) < len(clauses):
+    if len({step[:2] for step in steps}) < len(steps):
         return ""
     conditional = " if " in clauses[-1]
     if len(steps) == _MOST_STEPS:

@@ -31,7 +31,7 @@ _KNOWN = {
     "join/0 wait/0 await/0": "wait for;{0};",
     "notifyAll/0 notify_all/0 signalAll/0": "wake;all waiting threads;",
     "send/1 sendall/1": "send;{1};through {0}",
-    "seek/1": "move;{0};to position {1}",
+    "seek/1": "seek;;to {1} in {0}",
 }
 _FORMS = {callee: form.split(";") for callees, form in _KNOWN.items() for callee in callees.split()}
 _FUNCTIONS = {

@@ -69,9 +69,8 @@ def _waiting(nouns: Nouns, body: Outline, head: str) -> str:
     for loop in (statement for statement in inner if statement.kind == "while"):
         waits = [s.expr.value in _WAITS for s in statements_in(loop.body) if s.kind == "evaluate"]
         if waits and all(waits) and (end := _end_of(loop, nouns)):
-            return (
-                f", {'blocking' if head.startswith(('wait', 'await')) else 'waiting'} until {end}"
-            )
+            verb = "blocking" if head.startswith(("wait", "await")) else "waiting"
+            return f", {verb} until {with_it(end, head)}"
     return ""
 
 
@@ -116,7 +115,8 @@ def _dispatch(nouns: Nouns, body: Outline, head: str) -> str:
         return name and f", depending on {name}"
     tested = {test.parts[0] if test.value == "instanceof" else ABSENT for test in tests}
     name = nouns.thing(tested.pop()) if len(tested) == 1 else ""
-    return name and f", depending on the type of {name}"
+    its = name and name.split()[-1] == head.split()[-1]
+    return ", depending on its type" if its else name and f", depending on the type of {name}"
 
 
 def _recursion(nouns: Nouns, _body: Outline, _: str) -> str:
@@ -177,7 +177,8 @@ def _changed_argument(nouns: Nouns, _: Outline, head: str) -> str:
         if e.expr.kind == "call" and _MUTATES.match(e.expr.value)
     ]
     roots = {nouns.root(expr) for expr in changed}
-    arguments = [root for root in roots if root.kind == "name" and root.text in nouns.parameters]
+    given = [name for name, parameter in nouns.parameters.items() if parameter.kind != "keywords"]
+    arguments = [root for root in roots if root.kind == "name" and root.text in given]
     if (
         len(arguments) != 1
         or arguments[0] not in changed

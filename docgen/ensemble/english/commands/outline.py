@@ -10,6 +10,7 @@ from docgen.ensemble.english.commands.loops import as_loop, loop_steps
 from docgen.ensemble.english.commands.nouns import Nouns, presence, statements_in
 from docgen.ensemble.english.commands.settings import assignment_step
 from docgen.ensemble.english.commands.steps import MINOR, NOTABLE, SOMETIMES, Step, merged
+from docgen.ensemble.english.wording import is_flag
 from docgen.source.facts import ABSENT, Expr, Statement, negated
 
 
@@ -53,7 +54,9 @@ def outline(nouns: Nouns) -> Outline:
     # The guard tells of the flag that keeps the method from acting twice.
     rest = [s for s in rest if not (s.target in found.exits and s.expr.value == "true")] or rest
     handlers = found.handlers or _main_handlers(rest)
-    return found._replace(steps=reader.steps(rest), core=rest, handlers=handlers)
+    steps = reader.steps(rest)
+    cleanup = list(_without_dropped(steps + found.cleanup))[len(steps) :]
+    return Outline(steps, found.exits, handlers, cleanup, rest)
 
 
 def _main_handlers(core: list[Statement]) -> tuple[Statement, ...]:
@@ -147,6 +150,9 @@ class _Reader:
         if not plain:
             return []
         told = max(plain, key=lambda step: step.weight)._replace(when=f"if {when}")
+        option = self._nouns.parameters.get(tested.text) if tested else None
+        if option and is_flag(option) and told.weight > MINOR:  # the caller chooses this step
+            told = told._replace(weight=NOTABLE)
         whole = len(steps) == 1 and not two_ways
         if two_ways and len(steps) == len(others[0]) == 1:
             other = others[0][0]
