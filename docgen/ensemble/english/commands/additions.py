@@ -12,6 +12,7 @@ from docgen.ensemble.english.commands.work import ALIKE, NO_NEWS, Work
 from docgen.ensemble.english.lexicon import PREPOSITIONS
 
 _FEW_STEPS = 4  # among more, only a notable step deserves a mention
+_FEW_STATEMENTS = 12
 _LONGEST_WITH_TWO = 80
 _SETS_A_CONSTANT = re.compile(r"|to (?:`[^`]+`|-?\d+|an empty \w+|the current time|a copy of .*)")
 
@@ -97,7 +98,7 @@ def _extras(work: Work, head: str) -> Iterator[tuple[int, Reading]]:
             yield weight, (SOMETIMES if extras[-1].when == SOMETIMES else variant, sentence)
     for step in work.body.cleanup[:1]:
         if _is_plain(step) and step.thing:
-            yield NOTABLE, ("cleanup", f"{head}, {step.said(ongoing=True)} even on failure")
+            yield NOTABLE, ("handled", f"{head}, {step.said(ongoing=True)} even on failure")
 
 
 def _is_news(work: Work, number: int, head: str) -> bool:
@@ -107,7 +108,8 @@ def _is_news(work: Work, number: int, head: str) -> bool:
         return False
     if step.weight < NOTABLE:
         stray = (step.when or step.verb in ("add", "increase")) and not work.main_does_it_all
-        if stray or len(steps) > _FEW_STEPS - (step.kind == "named"):
+        is_long = work.nouns.subject.facts.statements > _FEW_STATEMENTS
+        if stray or is_long or len(steps) > _FEW_STEPS - (step.kind == "named"):
             return False
     if step.verb in ("set", "copy") and not _SETS_A_CONSTANT.fullmatch(step.rest):
         return False
@@ -115,5 +117,10 @@ def _is_news(work: Work, number: int, head: str) -> bool:
     alike = sum((other.verb, other.place) == (step.verb, step.place) for other in steps)
     if alike > 1 or (step.when and sum(bool(other.when) for other in steps) > 2):
         return False
-    repeats = work.scores[number] and (step.verb == head.split()[0] or number == work.main)
+    same = (
+        step.verb == head.split()[0]
+        or number == work.main
+        or stems(step.thing) <= stems(head) | stems("count")
+    )
+    repeats = work.scores[number] and same
     return not repeats and not stems(step.said()) <= stems(f"{head} {SOMETIMES}") | NO_NEWS

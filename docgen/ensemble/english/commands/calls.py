@@ -9,6 +9,7 @@ from docgen.ensemble.english.commands.output import is_logging, logging_step, ou
 from docgen.ensemble.english.commands.settings import setting
 from docgen.ensemble.english.commands.steps import MINOR, NOTABLE, PLAIN, Step
 from docgen.ensemble.english.lexicon import PARTICLES, TRANSITIVE, VERBS, VERBS_OR_NOUNS
+from docgen.ensemble.english.nouns import is_noun
 from docgen.ensemble.english.phrases import unkeyed
 from docgen.ensemble.english.wording import a, indefinite, is_plural, spelled_out, this
 from docgen.source.facts import ABSENT, Expr
@@ -66,7 +67,11 @@ def call_step(call: Expr, nouns: Nouns) -> Step:
         or library_step(call, place, nouns)
         or _callback(call, place, nouns)
         or _on_argument(call, nouns)
-        or (_named(call, place, arguments, nouns) if own or place else None)
+        or (
+            _named(call, place, arguments, nouns)
+            if own or (place and call.value not in ("append", "push"))
+            else None
+        )
         or _quoted(call, place, nouns)
     )
     return step._replace(source=source, place=step.place or place)
@@ -157,7 +162,7 @@ def _verb_and_object(
 ) -> Step | None:
     everything = rest[0] == "all" and is_plural(rest[-1])
     name = noun(rest[everything:])
-    if not name or name.endswith(("ly", "internal", "implementation")):
+    if not name or not is_noun(rest[-1]) or rest[-1] == "implementation":
         return None
     if name.endswith("ing") and not name.endswith(("mapping", "binding", "warning", "string")):
         return Step(action, name) if action in ("start", "stop") and not place else None

@@ -6,7 +6,7 @@ from docgen.ensemble.english.commands.steps import gerund
 from docgen.source.exceptions import simple
 from docgen.source.facts import Event
 
-_TESTS = ("check", "validate", "verify", "ensure", "assert", "require")
+TESTS = ("check", "validate", "verify", "ensure", "assert", "require")
 _LONGEST = 80
 
 
@@ -20,7 +20,7 @@ def checking(nouns: Nouns, head: str) -> Reading | None:
     plain = len(reasons) == 1 or not any(" and " in reason for reason in reasons)
     if len(reasons) < 3 and all(reasons) and plain and len("".join(reasons)) < _LONGEST:
         return "check", f"{verb} `{name}` if {' or '.join(dict.fromkeys(reasons))}"
-    if head.startswith(_TESTS):
+    if head.startswith(TESTS):
         return "failed check", f"{head}, {gerund(verb)} `{name}` on failure"
     return None
 

@@ -17,7 +17,10 @@ def is_told(body: Outline, nouns: Nouns) -> bool:
     """Tell whether each guard can be put into words, or only asks if there is something to do."""
     reasons = [part for test in body.exits for part in _alternatives(test)]
     unsaid = [t for t in reasons if not nouns.when(t) and not _is_unchanged(t, nouns)]
-    lacks = all(tested and not present for tested, present in map(presence, unsaid))
+    lacks = all(
+        tested and not present and not nouns.resolved(tested).parts[1:]
+        for tested, present in map(presence, unsaid)
+    )
     return lacks and len(reasons) <= 2
 
 

@@ -91,7 +91,10 @@ def library_step(call: Expr, place: str, nouns: Nouns) -> Step | None:
     if None in parts:
         return None
     verb, thing, rest = (part or "" for part in parts)
-    if thing in ("None", "`null`"):
+    popped = any(
+        e.expr.value == "pop" and e.expr.parts[:1] == (receiver,) for e in nouns.subject.facts.calls
+    )
+    if thing in ("None", "`null`") or (popped and verb in ("append", "push")):
         return None
     thing = re.sub(r"^the (file|directory) at (?=the .*\1$)", "", thing)
     if verb == "store" and thing == "an entry" and names[1].startswith("`"):

@@ -194,14 +194,14 @@ def _changed_argument(nouns: Nouns, _: Outline, head: str) -> str:
 
 
 _ENDINGS: tuple[tuple[str, Callable[[Nouns, Outline, str], str]], ...] = (
-    ("waiting", _waiting),
-    ("recursive", _recursion),
-    ("output", _destination),
+    ("throughout", _waiting),
+    ("throughout", _recursion),
+    ("throughout", _destination),
     ("overload", _further_arguments),
-    ("reporting", _reporting),
-    ("dispatch", _dispatch),
+    ("throughout", _reporting),
+    ("throughout", _dispatch),
     ("in place", _changed_argument),
-    ("including", _parts),
-    ("loop", _loop),
-    ("on demand", _on_demand),
+    ("throughout", _parts),
+    ("throughout", _loop),
+    ("throughout", _on_demand),
 )

@@ -90,7 +90,7 @@ class _Reader:
         kept = [_as_choice(statement) for statement in self._effects.significant(body)]
         writes = Counter(s.target.text for s in statements_in(kept) if s.kind == "assign")
         for number, statement in enumerate(kept):
-            if statement.operator == "=" and writes[statement.target.text] > 1:
+            if statement.operator in ("=", "+=", "-=") and writes[statement.target.text] > 1:
                 found.append(Step(source=_names([statement])))  # its value does not last
             else:
                 found += self._steps_of(statement) or [

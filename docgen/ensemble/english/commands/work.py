@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from docgen.comments.words import stems
 from docgen.ensemble.english.bodies import Reading
+from docgen.ensemble.english.commands.checks import TESTS
+from docgen.ensemble.english.commands.effects import holds
 from docgen.ensemble.english.commands.guards import failures, guard, is_told
 from docgen.ensemble.english.commands.nouns import Nouns, statements_in
 from docgen.ensemble.english.commands.outline import Outline
@@ -31,7 +33,11 @@ class Work:
         self.scores = [self._overlap(step) for step in body.steps]
         best = max(self.scores, default=0)
         self.main = self.scores.index(best) if best else None
-        self.told = is_told(body, nouns)
+        # The one condition in a check is what it looks for, and no reason to skip it.
+        self._is_a_test = head.startswith(TESTS) and not holds(
+            body.core, "branches", "for", "while"
+        )
+        self.told = is_told(body, nouns) and not (self._is_a_test and body.exits)
         signature = " ".join(
             [subject.name, *(f"{p.name} {p.type}" for p in nouns.parameters.values())]
         )
@@ -64,7 +70,9 @@ class Work:
         """Whether one step does all that the name says, so that the others are beside it."""
         if self.main is None or not self.has_one_main:
             return False
-        return self.scores[self.main] >= len(self._name) and self.steps[self.main].kind != "block"
+        step = self.steps[self.main]
+        beside = step.weight == MINOR and step.verb == "set" and not self.head.startswith("set")
+        return self.scores[self.main] >= len(self._name) and step.kind != "block" and not beside
 
     @property
     def is_in_the_steps(self) -> bool:
@@ -90,7 +98,7 @@ class Work:
         """Yield a sentence with what the method catches, and with when it does nothing."""
         if said := failures(self.body, self.nouns):
             yield "handled", sentence + said
-        if said := guard(self.body, self.nouns, sentence, simple=simple):
+        if not self._is_a_test and (said := guard(self.body, self.nouns, sentence, simple=simple)):
             yield "guarded", sentence + said
 
 
