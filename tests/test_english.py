@@ -239,7 +239,7 @@ def method(body, head="def f(self)"):
         ),
         (
             method("return json.dumps(self.rows, indent=pretty)", "def to_json(self, pretty)"),
-            "conversion",
+            "conversion with arguments",
             "Convert this basket to JSON.",
         ),
     ],

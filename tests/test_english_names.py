@@ -74,6 +74,9 @@ def test_a_name_is_read(head, body, sentence):
     ("head", "body"),
     [
         ("def get_rows(self)", "g()"),
+        ("def end_of_file(event)", "g()"),
+        ("def split(self, offset)", "return g()"),
+        ("def end_a(self)", "g()"),
         ("def scroll_end(self)", "g()"),
         ("def watch_show_header(self, show)", "g()"),
         ("def encode(self, encoding)", "return g()"),
@@ -114,10 +117,9 @@ def test_a_doubtful_reading_has_its_own_variant(head, variant):
         ("numblocks", "number of blocks"),
         ("setup_db", "set up database"),
         ("db_setup", "database setup"),
-        *(
-            (word, word)
-            for word in "assignments delimiter tokenizer address hostname issue reader setting token topic".split()
-        ),
+        ("getNumRows", "get number of rows"),
+        *((word, word) for word in "address assignments delimiter hostname issue".split()),
+        *((word, word) for word in "reader setting token tokenizer topic".split()),
     ],
 )
 def test_words_that_are_run_together(name, words):

@@ -69,7 +69,8 @@ _THROUGH = {
     "read": "from",
     "load": "from",
 }
-_ON_ITSELF = "abort decrement increment commit connect disconnect execute freeze invalidate kill reload rewind save"
+_ON_ITSELF = """abort commit connect decrement disconnect execute freeze increment invalidate kill
+    reload rewind save""".split()
 _FORMS = ("string", "dictionary", "list", "array", "tuple", "file", "bytes", "JSON", "XML", "text")
 
 
@@ -125,7 +126,12 @@ def _with_more(subject: Subject, verb: str, said: str, rest: Words) -> Reading:
     parameters = subject.facts.parameters
     is_callback = rest[-1] in _CALLBACKS and not rest[1:] and subject.kind == "function"
     converts = verb == "ensure" and gives_result(subject) and not rest[1:]  # ensure_list
-    if said in _TAKES_NO_OBJECT or converts or (is_callback and verb in VERBS_OR_NOUNS):
+    if (
+        said in _TAKES_NO_OBJECT
+        or rest[0] == "of"
+        or converts
+        or (is_callback and verb in VERBS_OR_NOUNS)
+    ):
         return unread((verb, *rest))
     if rest[-1] in PREPOSITIONS:
         if len(parameters) != 1 or (rest[:-1] and not names_a_thing(rest[:-1])):
@@ -148,7 +154,7 @@ def _verb_and_object(subject: Subject, verb: str, said: str, rest: Words) -> Rea
     if len(rest) == 1 and rest[0] in _POSITIONS and verb in ("remove", "pop", "pick", "find"):
         return "verb", f"{said} the {rest[0]} item"
     things = rest[1:] if rest[0] == ("all" if is_plural(rest[-1]) else "a") else rest
-    is_state = things[0] == "in" and bool(things[2:])  # fail_in_flight_requests
+    is_state = things[:1] == ("in",) and bool(things[2:])  # fail_in_flight_requests
     if not is_noun_phrase(things) or is_state or (verb == "notify" and not is_plural(rest[-1])):
         return unread((verb, *rest))
     if re.fullmatch(r"[a-z]+_[A-Z]+", subject.simple_name):  # a command or a key
@@ -169,7 +175,7 @@ def _trust(subject: Subject, verb: str, things: Words) -> str:
         return "set" if is_noun(things[-1]) else "verb and odd word"
     if not is_noun(things[-1]) or not (things[0] in PREPOSITIONS or names_a_thing(things)):
         last = things[-1]
-        if is_jargon(last) and not things[1:]:
+        if not things[1:] and (is_jargon(last) or verb == "make"):  # make_aware
             return LAST_RESORT
         is_held = any(last in parameter_words(p) for p in parameters) or is_plural(last)
         if last in (*_DIRECTIONS, *_POSITIONS) or mood_of(last) == "imperative" or len(last) < 3:
@@ -204,7 +210,7 @@ def _verb_alone(subject: Subject, verb: str, said: str) -> Reading:
             is_guess = any(not p.default and p.kind != "keywords" for p in subject.facts.parameters)
             return f"verb and {'guessed ' * is_guess}owner", f"{said} {this(subject)}"
         is_agent = subject.owner.endswith(("er", "or")) or this(subject) == "this object"
-        if verb in _ON_ITSELF.split() and not subject.facts.parameters and not is_agent:
+        if verb in _ON_ITSELF and not subject.facts.parameters and not is_agent:
             return "verb and guessed owner", f"{said} {this(subject)}"
     return unread(tuple(said.split()))
 
@@ -238,6 +244,12 @@ def _established(subject: Subject, verb: str, rest: Words) -> Reading:
         first, second = (f"`{p.name}`" for p in parameters[:2])
         state = "the same" if rest[-1] == "same" else rest[-1]
         return "verb and state", f"{verb} that {first} and {second} are {state}"
+    if (
+        verb == "check"
+        and subject.facts.calls
+        and not (subject.facts.raises or subject.facts.returns)
+    ):
+        return unread((verb, *rest))  # it may look, and insist on nothing
     state = f"not {rest[-1]}" if thing[-1:] == ("not",) else rest[-1]
     thing = thing[: -1 if " " in state else None]
     if thing[2:] or (thing and not names_a_thing(thing)) or (not thing and parameters[1:]):

@@ -31,7 +31,7 @@ FORMS = {
 }  # fmt: skip
 # To say that a value goes to one of these tells a reader nothing.
 PLUMBING = frozenset(
-    """addAll delattr or setattr
+    """addAll delattr or partial self setattr
     add append bool cast cls contains debug dict equals error extend float format get getattr
     hasattr info int isinstance iter join len list max min print println put range repr set sorted
     str super this trace tuple type update valueOf warn warning write zip""".split()

@@ -109,6 +109,7 @@ CHANNELS = _words("""
     application arguments buffer builder configuration connection context destination directory
     environment file format ID index input key length mode name options out output parameters path
     reader request session size source state stream target timeout visitor writer
+    console count limit offset position width
 """)
 
 # What the result of a method that starts with one of these verbs is: "the parsed manifest".

@@ -259,6 +259,7 @@ def _constructor(subject: Subject) -> str:
     )
     named = [(*parameter_words(p), *["flag"] * is_flag(p)) for p in parameters if p.kind == "plain"]
     plain = all(names_a_thing(words) and words[0] not in PREPOSITIONS for words in named)
+    plain = plain and not any(len(words[0]) < 3 and words[0].islower() for words in named)
     if plain and 0 < len(named) == len(set(named)) <= 3:
         names = [" ".join(words).replace("flag flag", "flag") for words in named]
         sentence += f" with the given {listed(names)}"

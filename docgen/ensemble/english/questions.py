@@ -50,23 +50,9 @@ def _about_its_subject(subject: Subject, words: tuple[str, ...]) -> str:
         complete = on_instance and argument and (first in AUXILIARIES or mood_of(first) == "third")
         return f"{about} {' '.join(words)} {argument}" if complete else ""
     if not rest:
-        if first in _RELATIONS:
-            return (
-                f"{about} {first} {argument if on_instance and first != 'exists' else ''}".strip()
-            )
-        is_state = is_adjective(first) and first not in VERBS_OR_NOUNS
-        return f"{about} is {first}" if is_state and not (on_instance and argument) else ""
+        return _one_word(first, about, argument if on_instance else "")
     if first in ("is", "are", "was"):
-        names = [f"`{parameter.name}`" for parameter in subject.facts.parameters]
-        if rest[0] == "same" and len(names) == 2 and names_a_thing(rest[1:]):
-            return f"{names[0]} and {names[1]} are the {' '.join(rest)}"
-        if argument and not _RELATIVE.isdisjoint(rest):
-            return ""
-        return (
-            _quality(argument or about, rest)
-            if NO_NOUNS.isdisjoint(set(rest) - {"not", "only"})
-            else ""
-        )
+        return _being(subject, argument or about, rest)
     if first in ("has", "have"):
         had = _possession(rest, bool(argument and on_instance))
         return had and f"{about} has {had}"
@@ -74,9 +60,28 @@ def _about_its_subject(subject: Subject, words: tuple[str, ...]) -> str:
         return task(rest)
     if first in _RELATIONS[:3] and is_noun_phrase(rest) and not is_plural(rest[-1]):
         return f"{about} {first} {the(('given', *rest)) if argument else indefinite(rest)}"
+    if first in ("can", "must", "may", "will") and rest[0] != "be":
+        done = task(rest).removeprefix("to ")
+        return done and f"{about} {first} {done}"
     if first in AUXILIARIES or first in _RELATIONS:
         return f"{about} {' '.join(words)}"
     return _quality(about, words) if words[-1].endswith(_STATES) and first not in VERBS else ""
+
+
+def _one_word(word: str, about: str, other: str) -> str:
+    if word in _RELATIONS:
+        return f"{about} {word} {other * (word != 'exists')}".strip()
+    is_state = is_adjective(word) and word not in VERBS_OR_NOUNS
+    return f"{about} is {word}" if is_state and not other else ""
+
+
+def _being(subject: Subject, about: str, rest: tuple[str, ...]) -> str:
+    names = [f"`{parameter.name}`" for parameter in subject.facts.parameters]
+    if rest[0] == "same" and len(names) == 2 and names_a_thing(rest[1:]):
+        return f"{names[0]} and {names[1]} are the {' '.join(rest)}"
+    if (names and not _RELATIVE.isdisjoint(rest)) or NO_NOUNS & (set(rest) - {"not", "only"}):
+        return ""
+    return _quality(about, rest)
 
 
 def _statement(words: tuple[str, ...]) -> str:

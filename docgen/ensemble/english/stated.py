@@ -14,6 +14,7 @@ from docgen.ensemble.english.wording import (
     in_mood,
     is_adjective,
     is_noun_phrase,
+    mood_of,
 )
 from docgen.ensemble.records import Subject
 
@@ -42,8 +43,8 @@ _SPECIAL_CASE = re.compile(
 _NEXT_ACTION = re.compile(
     r", (?:based on|gathered from|then|possibly) |"
     r", (?=[a-z]+ing )|,? by (?:calling|delegating) |; |,? (?:or|and) (?=throws? |raises? )"
-    r"|,? (?:and|then) (?=\w+ (?:it|them|the|an?|its)\b)"
 )
+_JOINED = re.compile(r",? (?:and|then) (\w+) (?:it|them|the|an?|its)\b")
 
 
 def stated_result(subject: Subject, summary: str) -> str:
@@ -55,21 +56,28 @@ def stated_result(subject: Subject, summary: str) -> str:
         main = stated_result(subject, f"{special[1]}.") or processed(subject, f"{special[1]}.")
         return main and f"{main}, or {special[2]}"
     if named := _ALSO_RETURNED.fullmatch(summary):
-        return "" if _REFERS_BACK.search(named[1]) else _NEXT_ACTION.split(named[1])[0]
+        return "" if _REFERS_BACK.search(named[1]) else _first_part(named[1])
     if (items := summary.removeprefix("Iterate over ")) != summary and subject.facts.yields:
-        return _NEXT_ACTION.split(items.removesuffix("."))[0]
+        return _first_part(items.removesuffix("."))
     found = _STATED.fullmatch(summary)
     if found and found[1] in ("Return", "Yield"):
-        text = _NEXT_ACTION.split(found[2])[0]
+        text = _first_part(found[2])
         main, _, other = text.partition(", or ")
         return main if other.partition(" ")[0] in VERBS else text
     if found and not found[2].startswith("the given"):
-        text = _NEXT_ACTION.split(found[2])[0].partition(" using ")[0]
+        text = _first_part(found[2]).partition(" using ")[0]
         finds = found[1] in _FINDS and subject.facts.return_type not in _COUNTS_OR_CODES
         trusted = finds or found[1] in _GIVES_ITS_OBJECT
         return text if _is_the_result(subject, text, trusted=trusted) else ""
     converted = _CONVERTED.fullmatch(summary)
     return converted[1] if converted and _is_the_result(subject, converted[1], trusted=True) else ""
+
+
+def _first_part(text: str) -> str:
+    """Cut off what else the method does. After "whether", an "and" belongs to the question."""
+    text = _NEXT_ACTION.split(text)[0]
+    verbs = (found.start() for found in _JOINED.finditer(text) if mood_of(found[1]))
+    return text if text.startswith("whether ") else text[: next(verbs, None)]
 
 
 def _is_the_result(subject: Subject, phrase: str, *, trusted: bool) -> bool:

@@ -70,6 +70,8 @@ def thing(subject: Subject, words: Words, *, is_getter: bool) -> Reading:
         if facts.parameters or words[0] in VERBS or not (is_getter or reads_a_field(subject)):
             return unread(words)
         return "flag", f"return the {' '.join(words)}{' flag' * (words[-1] != 'flag')}"
+    if words[1:] and words[-1] == facts.return_type == "long":  # it only tells overloads apart
+        words = words[:-1]
     if reads_a_field(subject):
         held = spelled_out(facts.returns[0].expr.field)  # `tell` returns the position
         is_verb = not is_getter and words[0] in VERBS and not is_noun(words[0])

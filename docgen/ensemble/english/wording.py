@@ -55,8 +55,9 @@ def spelled_out(identifier: str) -> tuple[str, ...]:
         words += (noun or ABBREVIATIONS.get(part, part)).split()
     if _HUNGARIAN.match(identifier):
         del words[0]
-    if parts[:1] in (["num"], ["n"]) and any(map(is_plural, words[1:])):
-        words[:1] = ["number"] if words[1] == "of" else ["number", "of"]
+    at = int(parts[:1] in (["get"], ["set"]))
+    if parts[at : at + 1] in (["num"], ["n"]) and any(map(is_plural, words[at + 1 :])):
+        words[at : at + 1] = ["number"] if words[at + 1] == "of" else ["number", "of"]
     return tuple(words)
 
 
@@ -119,7 +120,7 @@ def a(phrase: str) -> str:
     vowel = (
         word[0] in "AEFHILMNORSX"
         if spelled
-        else re.match(r"(?i)[aeio]|u(?!s[ae]|ni(?!n|m)|nar|ti|r[il])|http", word)
+        else re.match(r"(?i)[aeio]|u(?!s[ae]|ni(?!n|m)|nar|ti|r[il])|http|x[^aeiouy]", word)
     )
     return f"{'an' if vowel else 'a'} {phrase}"
 
@@ -160,6 +161,12 @@ def type_words(written: str) -> tuple[str, ...]:
 def parameter_words(parameter: Parameter) -> tuple[str, ...]:
     """Return the words of a parameter's name, or its type's where the name is short for that."""
     words = spelled_out(parameter.name.rstrip("0123456789") or parameter.name)
+    if (
+        words[1:]
+        and (noun := AS_NOUNS.get(parameter.name.partition("_")[0]))
+        and not is_flag(parameter)
+    ):
+        words = (noun, *spelled_out(parameter.name.partition("_")[2]))
     kind = type_words(parameter.type)
     if words[1:] and words[0] in ("a", "an", "the"):
         words = words[1:]
@@ -182,6 +189,8 @@ def is_flag(parameter: Parameter) -> bool:
 def indefinite(words: Sequence[str]) -> str:
     """Make a noun phrase, with "a" if it is one of a kind that can be counted."""
     last, phrase = words[-1], " ".join(words)
+    if words[0] in ("first", "last", "latest", "best", "current", "next", "only"):
+        return f"the {phrase}"
     return phrase if is_plural(last) or last in MASS_NOUNS else a(phrase)
 
 
