@@ -78,6 +78,7 @@ def page(number: int, order: list[str], subject) -> str:
         code = f"{code[:2000]}\n...\n{code[-1000:]}"
     lines = [f"#### {number} {subject.kind} {subject.name} in {Path(subject.path).name}"]
     lines += [f"Its class: {subject.owner_summary}"] * bool(subject.owner_summary)
+    lines += subject.notes
     lines.append(f"It defines: {code}" if subject.is_container else code)
     lines += [f"  ({a}) {text}" for a, text in zip(string.ascii_lowercase, order, strict=False)]
     return "\n".join(lines) + "\n"
