@@ -130,7 +130,8 @@ def test_a_fluent_setter_is_not_said_to_return_its_name():
 
 def test_a_formatted_string_is_not_quoted_as_a_constant():
     assert "Return `'th'`." in sentences(Grammar(), "def suffix(n):\n return 'th'")
-    assert len(sentences(Grammar(), "def suffix(n):\n return f'{n}th'")) == 1
+    formatted = sentences(Grammar(), "def suffix(n):\n return f'{n}th'")
+    assert formatted[1:] == ["Return a string of the form `{n}th`."]
 
 
 def said(code):
@@ -149,18 +150,18 @@ def method(body, head="def f(self)"):
                 "page = self._pages.get(url)\n  if page.expired:\n   return None\n  return page",
                 "def get_cached_page(self, url)",
             ),
-            "nullable",
+            "special case",
             "Return the cached page for the given URL, or None if it has expired.",
         ),
         (
             "Item findItem(int n) { for (Item i : items) if (i.is(n)) return i; return null; }",
-            "nullable action",
-            "Find the item, returning `null` if there is no match.",
+            "search",
+            "Return the first matching item, or `null`.",
         ),
         (
             "Item getItem(String key) { return store.getItem(key); }",
-            "delegation",
-            "Return the item for the given key, by delegating to the store.",
+            "followed",
+            "Return the item for the given key from the store.",
         ),
         (
             "void addItem(Item item) { addItem(item, true); }",
@@ -199,7 +200,7 @@ def method(body, head="def f(self)"):
         ),
         (
             "Cart getCart() { if (cart == null) cart = new Cart(); return cart; }",
-            "lazy",
+            "cached",
             "Return the cart, creating it on first use.",
         ),
         (
@@ -229,7 +230,7 @@ def method(body, head="def f(self)"):
         ),
         (
             "Item[] all() { return items != null ? items : NO_ITEMS; }",
-            "choice",
+            "either",
             "Return the items, or `NO_ITEMS` if there are none.",
         ),
         (

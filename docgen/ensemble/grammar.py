@@ -55,7 +55,7 @@ def _proved(subject: Subject, reading: Reading) -> Iterator[Reading]:
     short = from_body(subject)
     if short and reading[0] != LAST_RESORT and re.fullmatch(r"create an? new `[\w.]+`", short[1]):
         short = None  # the name says what the object is for
-    if (not short or short[0] == "built") and (found := value_readings(subject, reading)):
+    if found := value_readings(subject, reading, short):
         yield from found
     elif proved := short or with_detail(subject, reading):
         yield proved

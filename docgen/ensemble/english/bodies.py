@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from docgen.ensemble.english.phrases import Phrases, uncast
 from docgen.ensemble.english.results import gives_result, relayed
-from docgen.ensemble.english.values.short import one_value, two_values
+from docgen.ensemble.english.values.short import one_value
 from docgen.ensemble.english.wording import listed
 from docgen.ensemble.records import Subject
 from docgen.source.exceptions import simple
@@ -23,7 +23,7 @@ def from_body(subject: Subject) -> Reading | None:
         return None
     phrases = Phrases(subject)
     readers: tuple[Callable[[Subject, Phrases], Reading | None], ...] = (
-        _empty, _raising, _relay, one_value, two_values,
+        _empty, _raising, _relay, one_value,
     )  # fmt: skip
     return next(filter(None, (reader(subject, phrases) for reader in readers)), None)
 

@@ -69,12 +69,13 @@ def either(method: Method) -> Readings:
         return
     if method.head and said.startswith("a new `") and not otherwise.startswith("a new `"):
         return  # the name says more than the class does
+    reason, usually = when(other.value, method, said), exactly_when(main.value, method)
     if len(main.tests) == 1 and main.tests[0] is main.value:
         yield "either", f"return {said}, falling back on {otherwise}"
-    elif reason := when(other.value, method, said):
+    elif reason and (special(other, method) or not usually or " not " not in reason):
         yield "either", f"return {said}, or {provided(otherwise, reason)}"
-    elif reason := exactly_when(main.value, method):
-        yield "either", f"return {said} if {reason}, otherwise {otherwise}"
+    elif usually:
+        yield "either", f"return {said} if {usually}, otherwise {otherwise}"
     elif method.nouns.constant(other.value) and not method.nouns.constant(main.value):
         yield "either", f"return {said}, or {otherwise}"
 
@@ -141,19 +142,6 @@ def other_case(method: Method) -> Readings:
             continue  # the other results may be of that class too
         if reason := exactly_when(result.value, method):
             yield "other case", _with_case(method.head, said, reason)
-
-
-def may_be_missing(method: Method) -> Readings:
-    """Say that there may be no result, where the signature does not and the reason is unclear."""
-    facts = method.subject.facts
-    is_written = any(event.expr.kind == "null" for event in facts.returns)
-    is_declared = re.search("None|Optional", facts.return_type)
-    if is_written and method.distinct[1:] and not is_declared and not method.truth:
-        null = method.nouns.tests.null
-        if method.head.startswith("return the"):
-            yield "may be null", f"{method.head}, or {null}"
-        elif method.head.startswith(_LOOKS):
-            yield "may be null", f"{method.head}, returning {null} if there is none"
 
 
 def _by_callee(method: Method) -> str:

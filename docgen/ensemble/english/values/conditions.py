@@ -62,7 +62,7 @@ class Tests(Clauses):
             and "…" not in expr.text
         ):
             return super().term(expr)
-        return "" if "," in said or " that " in said else said
+        return "" if re.search(",| that |a new ", said) else said
 
     def clause(self, expr: Expr, *, holds: bool = True) -> str:
         """Say that a condition holds, or that it does not."""

@@ -31,6 +31,7 @@ _PLUMBING = re.compile(
     r"|toString|dict|sum|sorted|next|zip|any|all|type|partial|filter|copy|super|equals|func|f|fn"
 )
 _AGENT = re.compile(r"\w{3}(er|or|ory)$|(?i:client|engine|service|registry|backend|codec|session)$")
+_READS = re.compile(r"get(?!And)|find|look|read|load|fetch")
 _FEW_STATEMENTS = 3
 _MOST_SOURCES = 3
 
@@ -55,32 +56,25 @@ def request(method: Method) -> Readings:
 
 def helper(method: Method) -> Readings:
     """Name the field or the new object that works out the result."""
-    value, head = _main(method), method.head
-    chain = _chain(value)
-    calls, root = (
-        [link for link in chain if link.kind == "call" and link is not chain[-1]],
-        chain[-1],
-    )
-    if (
-        not head
-        or " using " in head
-        or not calls
-        or method.trace.effects
-        or (method.results[1:2] and not method.head.startswith("return"))
-    ):
+    head, (*links, root) = method.head, _chain(_main(method))
+    calls = [link for link in links if link.kind == "call"]
+    if not head or " using " in head or not calls or method.trace.effects:
         return
-    field = method.nouns.held(root)
-    if root.kind != "name" and field.startswith("the ") and _is_news(field, method):
+    if method.results[1:] and not head.startswith("return"):
+        return
+    field = method.nouns.held(root) if root.kind != "name" else ""
+    is_asked_once = len(calls) == 1 and not _PLUMBING.fullmatch(calls[0].value)
+    if field.startswith("the ") and _is_news(field, method):
         reads = head.startswith("return the") and not re.search(" (from|of|in) ", head)
-        if reads and not any(map(_is_not_a_getter, calls)):
+        if reads and all(_READS.match(call.value) for call in calls):
             yield "helper", f"{head} from {field}"
         elif calls[0].value == method.subject.simple_name and field != "the delegate":
             yield "helper", f"{head}{',' * method.truth} by delegating to {field}"
-        elif len(calls) == 1 and _AGENT.search(field) and not _PLUMBING.fullmatch(calls[0].value):
+        elif is_asked_once and _AGENT.search(field):
             yield "helper", f"{head}, using {field}"
-    elif is_construction(root) and _AGENT.search(root.value) and "Builder" not in root.value:
-        if root.value[0] != "_" and method.is_news(root.value) and len(calls) == 1:
-            yield "helper", f"{head}, using {a(f'`{root.value}`')}"
+    is_tool = is_construction(root) and _AGENT.search(root.value) and "Builder" not in root.value
+    if is_tool and is_asked_once and root.value[0] != "_" and method.is_news(root.value):
+        yield "helper", f"{head}, using {a(f'`{root.value}`')}"
 
 
 def fixed_call(method: Method) -> Readings:
@@ -151,10 +145,6 @@ def _chain(value: Expr) -> list[Expr]:
             break
         chain.append(origin(link.parts[0]))
     return chain
-
-
-def _is_not_a_getter(call: Expr) -> bool:
-    return not re.match(r"get(?!And)|find|look|read|load|fetch", call.value)
 
 
 def _is_news(name: str, method: Method) -> bool:

@@ -21,20 +21,7 @@ from docgen.ensemble.english.wording import a, is_plural, listed, spelled_out
 from docgen.ensemble.records import Subject
 from docgen.source.facts import ABSENT, Expr
 
-_BLAND = (
-    "list",
-    "map",
-    "set",
-    "array",
-    "buffer",
-    "builder",
-    "instance",
-    "iter",
-    "string",
-    "item",
-    "items",
-    "values",
-)
+_BLAND = "array buffer builder instance item items iter list map set string values".split()
 _OPERATORS = {"+": " plus ", "%": " modulo "}
 _MOST_WORDS = 16
 _MOST_PARTS = 4
@@ -92,6 +79,8 @@ class Nouns(Phrases):
             self._depth += 1
             said = self._structure(expr)
             self._depth -= 1
+            if self._terse:  # a verb that follows would seem to belong to the holder
+                said = re.sub(r"^(the [\w ]+ for \S+) (?:in|from) the [\w ]+$", r"\1", said)
             fits = len(said.split()) <= _MOST_WORDS and said.count(" of ") <= 2
             self._said[id(expr)] = expr, said if fits else ""  # keeping `expr` keeps its id
         return self._said.get(id(expr), (expr, ""))[1]

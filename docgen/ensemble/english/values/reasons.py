@@ -40,10 +40,15 @@ def when(value: Expr, method: Method, usual: str = "") -> str:
     ways, tests = _ways(value, method), method.nouns.tests
     others = [result.value for result in method.distinct if not same(result.value, value)]
     if usual and len(ways) == len(ways[0]) == len(others) == 1 and _lacks(ways[0][0], others[0]):
-        return f"there {'are' if is_plural(usual.partition(' of ')[0]) else 'is'} none"
+        return (
+            f"there {'are' if is_plural(re.split(' (?:of|for|in|from) ', usual)[0]) else 'is'} none"
+        )
     worded = [way for way in ways if tests.all(way)]
     said = [tests.all([all_of(way) for way in worded[:2]], "or"), *map(tests.all, worded)]
     said += [tests.clause(reason) for reason in _alternatives(all_of(ways[0]))[:1]]
+    if usual and len(others) == 1 and others[0].kind != "name" and (name := tests.term(others[0])):
+        pronoun = rf"^{re.escape(name)} (?=(is|has|does) (?!None|`null`))"
+        said = [re.sub(pronoun, "it ", clause) for clause in said]
     return next((clause for clause in said if 0 < len(clause.split()) <= _LONGEST_CONDITION), "")
 
 

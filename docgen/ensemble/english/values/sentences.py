@@ -1,20 +1,37 @@
 """The sentence that says most about a method's result."""
 
+from collections.abc import Callable
+
 from docgen.ensemble.english.results import gives_itself, gives_result
-from docgen.ensemble.english.values import caches, changes, choices, manner, means, single, truths
+from docgen.ensemble.english.values import (
+    caches,
+    changes,
+    choices,
+    manner,
+    means,
+    protocols,
+    single,
+    truths,
+)
 from docgen.ensemble.english.values.conditions import ITEM
-from docgen.ensemble.english.values.method import Method, Reading
+from docgen.ensemble.english.values.method import Method, Reading, Readings
 from docgen.ensemble.records import LAST_RESORT, Subject
+
+Reader = Callable[[Method], Readings]
 
 _MOST_WORDS = 19
 # The first to have a sentence wins: whole accounts, then what matters most to a caller.
-_READERS = (
-    caches.cached, changes.swapped, truths.predicate, choices.search, single.value, choices.either,
-    choices.one_of, changes.amended, means.request, changes.beside, choices.special_case,
-    truths.decided, choices.other_case, single.per_item, manner.closure, manner.in_place,
-    manner.defaulted, manner.optional_parts, manner.recursive, single.constructed, manner.converted,
-    means.fixed_call, means.helper, means.sources, choices.may_be_missing,
+_READERS: tuple[Reader, ...] = (
+    protocols.by_fields, caches.cached, changes.swapped, truths.predicate, choices.search,
+    single.value, choices.either, choices.one_of, changes.amended, means.request, changes.beside,
+    choices.special_case, truths.decided, choices.other_case, single.per_item, manner.closure,
+    manner.in_place, manner.defaulted, manner.optional_parts, manner.recursive, single.constructed,
+    manner.converted, means.fixed_call, means.helper, means.sources,
 )  # fmt: skip
+_BETTER_THAN: dict[str, tuple[Reader, ...]] = {
+    "built": (single.constructed,),
+    "condition": (protocols.by_fields, truths.predicate),
+}
 _OF_GENERATORS = (
     single.generator,
     single.per_item,
@@ -24,13 +41,16 @@ _OF_GENERATORS = (
 )
 
 
-def value_readings(subject: Subject, name: Reading) -> list[Reading]:
-    """Return a sentence that says more of the result than the reading of the name does."""
-    facts = subject.facts
+def value_readings(subject: Subject, name: Reading, short: Reading | None = None) -> list[Reading]:
+    """Return a sentence that says more of the result than the name, and than a `short` one."""
+    facts, rival = subject.facts, short[0] if short else ""
     if not gives_result(subject) or gives_itself(subject) or facts.placeholder:
         return []
+    readers = _OF_GENERATORS if facts.yields else _READERS
+    if rival and not (readers := _BETTER_THAN.get(rival, ())):
+        return []
     method = Method(subject, "" if name[0] == LAST_RESORT else name[1])
-    for reader in _OF_GENERATORS if facts.yields else _READERS:
+    for reader in readers:
         for variant, sentence in reader(method):
             fits = len(sentence.split()) <= _MOST_WORDS and not {ITEM, "…"} & {*sentence}
             if fits and method.is_news(sentence):

@@ -97,6 +97,6 @@ def constructed(method: Method) -> Readings:
     if head and method.is_news(name):
         makes = head.startswith(("return", "create", "build", "make"))
         yield "constructed", f"{head} {'as' if makes else 'and return'} {instance}"
-    elif not head and method.only_computes:
+    elif not head and method.only_computes and method.subject.facts.statements > 1:
         said = method.nouns.unlabelled(method.main).replace(" built from ", " from ", 1)
         yield "constructed", f"create {said or instance}"

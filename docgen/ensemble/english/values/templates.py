@@ -20,8 +20,9 @@ def pieces(expr: Expr) -> Pieces:
         has_formats = any(re.search("[:!=]", hole) for hole in _BRACES.findall(expr.value))
         return [] if has_formats else _filled(expr.value, _BRACES, expr.parts)
     if expr.kind == "binary" and expr.value == "+":
-        sides = [[side.value] if is_text(side) else pieces(side) or [side] for side in expr.parts]
-        joined: Pieces = [*sides[0], *sides[1]]
+        joined: Pieces = []
+        for side in expr.parts:
+            joined += [side.value] if is_text(side) else pieces(side) or [side]
         return joined if any(isinstance(piece, str) for piece in joined) else []
     if expr.kind == "binary" and expr.value == "%" and is_text(expr.parts[0]):
         values = expr.parts[1]
@@ -57,7 +58,7 @@ def _filled(text: str, hole: re.Pattern[str], values: tuple[Expr, ...]) -> Piece
     if any(value.kind == "keyword" for value in values):
         return []
     mixed = [piece for pair in zip(between, values, strict=False) for piece in pair]
-    return [piece for piece in (*mixed, between[-1]) if piece != ""]  # type: ignore[misc]
+    return [piece for piece in (*mixed, between[-1]) if piece != ""]
 
 
 def _name(value: Expr) -> str:

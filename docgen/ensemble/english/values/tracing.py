@@ -22,6 +22,7 @@ from docgen.ensemble.records import Subject
 from docgen.source.facts import ABSENT, Expr, Statement, negated
 
 _MOST_STATEMENTS = 80  # of a longer body, one sentence would say too small a part
+_BINDS = ("named_expression", "assignment_expression", "update_expression")
 _JUMPS = {"break", "continue"}
 
 
@@ -87,14 +88,14 @@ class Trace(State):
         if expr is ABSENT:
             return expr
         value = followed(expr, self.growth.finished(held, place))
-        for part in reversed([p for p in expr.walk() if p.kind == "other" and p.parts]):
-            if part.value in ("named_expression", "assignment_expression", "update_expression"):
+        for part in reversed([p for p in expr.walk() if p.kind == "other"]):
+            if part.parts and part.value in _BINDS:
                 is_plain = re.match(r"[\w.]+ ?:?=", part.text)
                 given = followed(part.parts[-1], held) if is_plain else UNKNOWN
                 self.assign(Statement("assign", ABSENT, (), part.parts[0], "="), given, held, place)
                 value = followed(expr, held) if part.value == "named_expression" else value
             elif part.value in ("yield", MANY):
-                given = followed(part.parts[0], self.growth.finished(held, place))
+                given = followed((*part.parts, NULL)[0], self.growth.finished(held, place))
                 given = given if part.value == "yield" else call(MANY, given)
                 self.yields.append(Exit(given, place, len(self.effects)))
         return value
@@ -123,7 +124,8 @@ class Trace(State):
     def _switch(
         self, arms: Sequence[Statement], about: Expr, held: Held, place: Place
     ) -> Place | None:
-        passes, lost = not any(arm.expr is ABSENT for arm in arms), {}
+        passes = not any(arm.expr is ABSENT for arm in arms)
+        lost: Held = {}
         for arm in arms:
             inner = held | lost
             end = self._run(
@@ -150,11 +152,7 @@ class Trace(State):
                 held[name] = touched(name, held[name])  # an earlier round may have added to it
             elif step.target.kind in ("name", "collection"):
                 lost.update(part.text for part in step.target.walk() if part.kind == "name")
-            lost.update(
-                p.parts[0].text
-                for p in step.expr.walk()
-                if p.value.endswith("_expression") and p.parts
-            )
+            lost.update(p.parts[0].text for p in step.expr.walk() if p.value in _BINDS and p.parts)
         for name in lost:
             self.growth.spoil(name)
         unknowns = {name: unknown(name) for name in lost}

@@ -16,7 +16,7 @@ def predicate(method: Method) -> Readings:
     """Say what a predicate tests."""
     if not method.truth or not method.results or not method.only_computes:
         return
-    whole = _formula(method.results)
+    whole = formula(method.results)
     if (said := method.nouns.tests.clause(whole)) and not _VAGUE.search(said):
         yield "predicate body", f"return whether {said}"
     elif whole.kind == "not" and (other := whole.parts[0]).kind == "call":
@@ -33,7 +33,7 @@ def decided(method: Method) -> Readings:
         return
     constants = [result.value for result in method.distinct if result.value.kind == "bool"]
     cases = [(v.value == "true", when(v, method)) for v in constants if method.distinct[1:]]
-    if (whole := _formula(method.results)).kind in ("and", "or"):
+    if (whole := formula(method.results)).kind in ("and", "or"):
         answer = whole.kind == "or"
         cases += [(answer, tests.clause(part, holds=answer)) for part in whole.parts]
     known = stems(" ".join([head, *(p.name for p in method.subject.facts.parameters)]))
@@ -43,7 +43,7 @@ def decided(method: Method) -> Readings:
             yield "special truth", f"{head}; always {said} if {reason}"
 
 
-def _formula(results: list[Outcome]) -> Expr:
+def formula(results: list[Outcome]) -> Expr:
     """Fold a predicate's results into one condition, from the last to the first."""
     if results[-1].tests or results[-1].loops:
         return UNKNOWN
