@@ -246,7 +246,7 @@ class Roles:
         keyword = mention.holder.value if mention.holder.kind == "keyword" else ""
         renamed = f" as `{keyword}`" * (keyword not in ("", self._parameter.name))
         if is_construction(call):
-            return f"passed to {a(f'new `{call.value}`')}{renamed}"
+            return renamed and f"passed to {a(f'new `{call.value}`')}{renamed}"
         is_main = renamed or subject.facts.statements == 1
         return f"passed to `{call.value}`{renamed}" if is_main else ""
 
