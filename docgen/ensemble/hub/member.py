@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from docgen.ensemble.loading import Options
+from docgen.ensemble.member_tables import check_keys, checking
 from docgen.ensemble.stacked import member
 
 
@@ -14,6 +15,6 @@ class HubModel(member.Summariser):
 
 def load(table: Mapping[str, Any], folder: Path, options: Options) -> HubModel:
     """Load a preset's member of the kind "hub"."""
-    with member.checking("hub", folder):
-        member.check_keys(table, member.MODEL_KEYS | member.SEARCH_KEYS)
+    with checking("hub", folder):
+        check_keys(table, member.MODEL_KEYS | member.SEARCH_KEYS)
         return HubModel("hub", *member.assemble([table], table, folder, options))

@@ -62,6 +62,12 @@ class Writer(nn.Module):
         return nn.functional.cross_entropy(logits.flatten(0, 1), labels.flatten())
 
 
+def by_length(lengths: Sequence[int], size: int) -> list[list[int]]:
+    """Group the numbers of rows into batches of like length."""
+    order = sorted(range(len(lengths)), key=lengths.__getitem__)
+    return [order[start : start + size] for start in range(0, len(order), size)]
+
+
 def padded(
     rows: Sequence[Sequence[int]], filler: int, multiple: int = 1, *, left: bool = False
 ) -> NDArray[np.int64]:

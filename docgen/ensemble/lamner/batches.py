@@ -61,9 +61,3 @@ def _each_way(layer: nn.RNNBase, inputs: Tensor, lengths: Sequence[int]) -> Tens
 
     states = torch.cat([run("", inputs), run("_reverse", inputs[mirrored])[mirrored]], -1)
     return states * (steps < ends)[..., None]
-
-
-def by_length(lengths: Sequence[int], size: int) -> list[list[int]]:
-    """Group the numbers of rows into batches of like length."""
-    order = sorted(range(len(lengths)), key=lengths.__getitem__)
-    return [order[start : start + size] for start in range(0, len(order), size)]

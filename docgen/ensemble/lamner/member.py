@@ -8,9 +8,9 @@ from docgen.ensemble import networks
 from docgen.ensemble.lamner.summariser import KIND, Summariser
 from docgen.ensemble.lamner.tokens import read_code
 from docgen.ensemble.loading import Options
+from docgen.ensemble.member_tables import check_keys, checking
 from docgen.ensemble.records import Candidate, Subject
-from docgen.ensemble.stacked.choice import Choice, Draft
-from docgen.ensemble.stacked.member import candidates, check_keys, checking
+from docgen.ensemble.stacked.choice import Choice, Draft, candidates
 from docgen.errors import DocgenError
 
 BEAMS = 4

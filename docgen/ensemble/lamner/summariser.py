@@ -8,7 +8,8 @@ import torch
 from torch import Tensor
 
 from docgen.ensemble import networks
-from docgen.ensemble.lamner.batches import Numbers, by_length, device_of
+from docgen.ensemble.hub.writer import by_length
+from docgen.ensemble.lamner.batches import Numbers, device_of
 from docgen.ensemble.lamner.decoding import Decoder, OnlyWords, Voice
 from docgen.ensemble.lamner.retrieval import Library, Retriever, similarity
 from docgen.ensemble.lamner.tokens import Code

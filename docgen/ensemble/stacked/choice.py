@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from docgen.ensemble.records import Candidate
+
 _WORD = re.compile(r"[^\W_]+|\S")
 _PREAMBLE = re.compile(r"^This (?:Python |Java )?(?:method|function) (?=[a-z]{3,}s )")
 _FIRST_SENTENCE = re.compile(r".*?(?<!\be\.g)(?<!\bi\.e)(?:[.!?](?=[\s\"]|$)|$)")
@@ -43,6 +45,21 @@ class Choice(NamedTuple):
         """Return the best sentence, a whole one if there is any."""
         ranked = sorted(self.ranked(drafts), key=lambda draft: not draft.is_whole)
         return sentence(ranked[0].text) if ranked else ""
+
+
+def candidates(drafts: Sequence[Draft], choice: Choice, kind: str) -> list[Candidate]:
+    """Turn the best draft that is whole, if any, into a candidate."""
+    for draft in choice.ranked(drafts):
+        if draft.is_whole and (text := sentence(draft.text)):
+            return [Candidate(text, kind, "best", _signals(draft.log_probabilities))]
+    return []
+
+
+def _signals(scores: Sequence[float]) -> dict[str, float]:
+    return {
+        "mean log-probability": sum(scores) / len(scores),
+        "lowest log-probability": min(scores),
+    }
 
 
 def sentence(text: str) -> str:

@@ -1,7 +1,6 @@
 """Writers as a member of the ensemble, from a preset's table."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +9,10 @@ from docgen.ensemble.hub.files import locate
 from docgen.ensemble.hub.models import HubWriter
 from docgen.ensemble.hub.writer import Writer
 from docgen.ensemble.loading import Options, Progress
+from docgen.ensemble.member_tables import check_keys, checking
 from docgen.ensemble.records import Candidate, Subject
 from docgen.ensemble.stacked import graph
-from docgen.ensemble.stacked.choice import Choice, Draft, sentence
+from docgen.ensemble.stacked.choice import Draft, candidates
 from docgen.ensemble.stacked.plans import RESCORE, Plan, plan_of
 from docgen.ensemble.stacked.stack import Read, Stack
 from docgen.errors import DocgenError
@@ -22,7 +22,6 @@ MODEL_KEYS = {"model": str, "trained": str, "revision": str}
 SEARCH_KEYS = {"languages": list, "beams": int, "length": float, "consensus": bool}
 
 _FUSION_KEYS = {"models": list, "rule": str, "weights": list, "fusion": str, "apart": bool}
-_TYPES = {str: "text", list: "a list", int: "a whole number", float: "a number", bool: "a boolean"}
 _TRAINED = ("hub", "graph")
 
 
@@ -68,21 +67,6 @@ class Summariser:
         wanted = [key for key in dict.fromkeys(keys) if key]
         found = dict(zip(wanted, draft([self._stack.read(*key) for key in wanted]), strict=True))
         return [found[key] if key else [] for key in keys]
-
-
-def candidates(drafts: Sequence[Draft], choice: Choice, kind: str) -> list[Candidate]:
-    """Turn the best draft that is whole, if any, into a candidate."""
-    for draft in choice.ranked(drafts):
-        if draft.is_whole and (text := sentence(draft.text)):
-            return [Candidate(text, kind, "best", _signals(draft.log_probabilities))]
-    return []
-
-
-def _signals(scores: Sequence[float]) -> dict[str, float]:
-    return {
-        "mean log-probability": sum(scores) / len(scores),
-        "lowest log-probability": min(scores),
-    }
 
 
 def load(table: Mapping[str, Any], folder: Path, options: Options) -> Summariser:
@@ -151,21 +135,3 @@ def trained_model(name: str) -> str:
             f"`docgen model dataset`, then run `docgen model train {name} DATA`"
         )
     return str(folder)
-
-
-def check_keys(table: Mapping[str, Any], types: Mapping[str, type]) -> None:
-    """Raise ValueError for a key that is unknown, or whose value has the wrong type."""
-    for key, value in table.items():
-        if key not in types:
-            raise ValueError(f"unknown key {key!r}; the keys are {', '.join(sorted(types))}")
-        if type(value) is not types[key] and (type(value), types[key]) != (int, float):
-            raise ValueError(f"{key} must be {_TYPES[types[key]]}")
-
-
-@contextmanager
-def checking(kind: str, folder: Path) -> Iterator[None]:
-    """Report a ValueError as a fault of the preset."""
-    try:
-        yield
-    except ValueError as error:
-        raise DocgenError(f"the {kind} member of the preset in {folder}: {error}") from error

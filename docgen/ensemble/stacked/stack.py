@@ -1,12 +1,12 @@
 """Writers that work together: token by token, or by rescoring each other's sentences."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
 import torch
 
-from docgen.ensemble.hub.writer import IGNORED, Writer
+from docgen.ensemble.hub.writer import IGNORED, Writer, by_length
 from docgen.ensemble.networks import Explanation
 from docgen.ensemble.stacked.choice import Draft
 from docgen.ensemble.stacked.plans import RESCORE
@@ -57,11 +57,9 @@ class Stack:
                 results[n] = _distinct([self._draft(one) for one in sentences])
         return results
 
-    def batches(self, methods: Sequence[Read], rows_each: int) -> Iterator[list[int]]:
+    def batches(self, methods: Sequence[Read], rows_each: int) -> list[list[int]]:
         """Group the methods' numbers by length."""
-        order = sorted(range(len(methods)), key=lambda n: len(methods[n][0]))
-        size = max(1, self.rows // rows_each)
-        return (order[start : start + size] for start in range(0, len(order), size))
+        return by_length([len(method[0]) for method in methods], max(1, self.rows // rows_each))
 
     @torch.no_grad()
     def votes(self, methods: Sequence[Read], pools: Sequence[Sequence[Draft]]) -> Votes:

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from docgen.ensemble import networks
-from docgen.ensemble.lamner.batches import by_length
+from docgen.ensemble.hub.writer import by_length
 from docgen.ensemble.lamner.characters import CharacterModels
 from docgen.ensemble.lamner.summariser import KIND, LIBRARY, Summariser
 from docgen.ensemble.lamner.tagger import Tagger

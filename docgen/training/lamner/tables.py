@@ -13,7 +13,8 @@ from torch import Tensor
 from torch.nn.functional import embedding_bag
 
 from docgen.ensemble.hub.files import locate, weight_files
-from docgen.ensemble.lamner.batches import by_length, device_of, padded
+from docgen.ensemble.hub.writer import by_length
+from docgen.ensemble.lamner.batches import device_of, padded
 from docgen.ensemble.lamner.tagger import Tagger
 from docgen.ensemble.lamner.vocabulary import PAD, Vocabulary
 from docgen.ensemble.loading import Progress
