@@ -248,6 +248,22 @@ def proved(code):
             "   return job\n else:\n  raise KeyError(n)",
             "Return the first job whose name is `n`.",
         ),
+        (
+            "def take(self, key):\n return self._jobs.pop(key, None)",
+            "Remove and return the entry for the given key in the jobs, or None if there is none.",
+        ),
+        (
+            "def row(self):\n d = {'id': f()}\n d['name'] = g()\n return d",
+            "Return a dictionary with keys such as `id` and `name`.",
+        ),
+        (
+            "def get_home():\n return os.getenv('SHOP_HOME') or guess(1, 2)",
+            "Return the home, preferring the `'SHOP_HOME'` environment variable.",
+        ),
+        (
+            "def twin(self):\n size = self._size\n return type(self)(size)",
+            "Create a new `Basket` from the size.",
+        ),
     ],
 )
 def test_what_a_result_is(code, sentence):
@@ -357,6 +373,14 @@ def test_what_a_result_is(code, sentence):
             r"^Return whether `n` is at most the limit\.$",
         ),
         ("int max(int n) { return max(n, limit); }", "larger"),
+        (
+            "def get_kind(a):\n try:\n  k = f(a)\n except OSError:\n  k = ''\n return k or None",
+            "empty string if",
+        ),
+        (
+            "def go(self):\n here = Path()\n util.checked_call(self.a)\n return [here.name]",
+            "^Return a",
+        ),
     ],
 )
 def test_what_the_code_does_not_bear_out(code, claim):

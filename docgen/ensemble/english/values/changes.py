@@ -3,17 +3,18 @@
 import re
 
 from docgen.ensemble.english.commands.sentences import command_readings
-from docgen.ensemble.english.phrases import is_construction, is_telling
+from docgen.ensemble.english.phrases import empty_kind, is_construction, is_telling
 from docgen.ensemble.english.values.following import origin, same
 from docgen.ensemble.english.values.method import Method, Readings, acts
+from docgen.ensemble.english.values.parts import key_of
 from docgen.ensemble.english.values.state import Effect
-from docgen.ensemble.english.values.templates import is_text
 from docgen.ensemble.english.wording import a, is_plural, listed, spelled_out, this
 from docgen.ensemble.records import LAST_RESORT
 from docgen.source.facts import Expr
 
 _COPIES = re.compile(r"_?(copy|clone|deepcopy)")
 _CLUMSY = re.compile(r",| if |call `| keyword|(the \w+)\b.*\1\b")
+_ADDS = ("put", "putAll", "update", "setdefault", "append")
 _MOST_KEYS = 4
 
 
@@ -43,23 +44,55 @@ def amended(method: Method) -> Readings:
         yield "amended", f"create {a(f'new `{start.value}`')} with {listed(settings)}"
 
 
+def filled(method: Method) -> Readings:
+    """Name the keys of a dictionary that is filled step by step."""
+    value = method.main
+    start, changes = origin(value), method.trace.changes.get(value.text, [])
+    is_mapping = start.value == "dict" or empty_kind(start) in ("dictionary", "map")
+    if value.kind != "touched" or not is_mapping or method.results[1:]:
+        return
+    keys = [key_of(pair.parts[0]) for pair in start.parts if pair.value == "pair"]
+    keys += [key for change in changes if not change.place.loops for key in _keys(change)]
+    is_kept = all(change.operator == "=" or change.value.value in _ADDS for change in changes)
+    names = [f"`{key}`" for key in dict.fromkeys(keys) if key][:3]
+    if names[1:] and is_kept and (method.head or method.only_computes):
+        said = f"a {empty_kind(start) or 'dictionary'} with keys such as {listed(names)}"
+        is_all = not method.head or method.head.startswith(("return", "convert"))
+        yield "parts", f"return {said}" if is_all else f"{method.head}, returning {said}"
+
+
+def removed(method: Method) -> Readings:
+    """Read a result that is taken out of a mapping."""
+    value, nouns = method.main, method.nouns
+    takes = value.kind == "call" and value.value == ("pop" if nouns.python else "remove")
+    if (
+        not takes
+        or method.results[1:]
+        or method.trace.effects
+        or method.truth
+        or not value.parts[1:]
+    ):
+        return
+    entry = nouns.unlabelled(value._replace(value="get"))
+    if entry.startswith("the entry for"):
+        yield "beside", f"remove and return {entry}"
+
+
 def _keys(change: Effect) -> list[str]:
     """Return the keys that a change adds to a dictionary, with "" for what is no such."""
     target, value = change.target, change.value
     keys: tuple[Expr, ...] = (value,)
     if change.operator == "=" and target.kind == "index":
         keys = target.parts[1:]
+    elif not change.operator and value.value == "put":
+        keys = value.parts[1:2]
     elif not change.operator and value.value == "update" and value.parts[1:]:
         entries = value.parts[1].parts if value.parts[1].value == "dict" else value.parts[1:]
         return [
-            e.value if e.kind == "keyword" else _key(e.parts[0]) if e.value == "pair" else ""
+            e.value if e.kind == "keyword" else key_of(e.parts[0]) if e.value == "pair" else ""
             for e in entries
         ]
-    return [_key(key) for key in keys]
-
-
-def _key(key: Expr) -> str:
-    return key.value if is_text(key) and re.fullmatch(r"[\w-]+", key.value) else ""
+    return [key_of(key) for key in keys]
 
 
 def _copied(start: Expr, method: Method) -> str:
@@ -145,7 +178,7 @@ def beside(method: Method) -> Readings:
 
 def _result(value: Expr, method: Method) -> str:
     nouns = method.nouns
-    if is_construction(origin(value)) or value.kind == "bool":
+    if is_construction(origin(value)) or nouns.constant(value):
         return ""
     said = nouns.unlabelled(value) or nouns.by_label(value)
     return said if len(said.split()) <= 6 else ""

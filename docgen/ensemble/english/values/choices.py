@@ -17,7 +17,7 @@ from docgen.ensemble.english.values.reasons import (
     when,
 )
 from docgen.ensemble.english.wording import a, is_plural, listed
-from docgen.source.facts import Expr
+from docgen.source.facts import Expr, negated
 
 _MOST_LISTED = 4
 _LOOKS = ("return the", "find ", "look up ", "resolve ", "search ", "locate ")
@@ -67,8 +67,11 @@ def either(method: Method) -> Readings:
     said, otherwise = named(main, method), special(other, method) or named(other, method)
     if not said or not otherwise or "," in said + otherwise or said == otherwise:
         return
-    if method.head and said.startswith("a new `") and not otherwise.startswith("a new `"):
-        return  # the name says more than the class does
+    is_bland = said.startswith("a new `") or (
+        said.startswith("the entry") and method.head[:6] == "return"
+    )
+    if method.head and is_bland and special(other, method):
+        return  # the name says more of the usual result
     reason, usually = when(other.value, method, said), exactly_when(main.value, method)
     if len(main.tests) == 1 and main.tests[0] is main.value:
         yield "either", f"return {said}, falling back on {otherwise}"
@@ -141,7 +144,20 @@ def other_case(method: Method) -> Readings:
         if said.startswith("a new") and (results[2:] or is_construction(origin(results[1].value))):
             continue  # the other results may be of that class too
         if reason := exactly_when(result.value, method):
-            yield "other case", _with_case(method.head, said, reason)
+            verb = "using" if method.head.startswith("return") else "returning"
+            yield "other case", f"{method.head}, {verb} {said} if {reason}"
+
+
+def preferred(method: Method) -> Readings:
+    """Add to the name's reading a value that is returned whenever there is one."""
+    if len(method.distinct) < 2 or not method.head.startswith("return the") or method.truth:
+        return
+    first = method.results[0]
+    present = absent(negated(first.tests[0])) if len(first.tests) == 1 and not first.loops else None
+    said = method.nouns.unlabelled(first.value)
+    is_news = said and not re.search(",|cache", said) and method.is_news(said)
+    if is_news and present and same(present, first.value) and not method.trace.effects:
+        yield "other case", f"{method.head}, preferring {said}"
 
 
 def _by_callee(method: Method) -> str:

@@ -107,7 +107,7 @@ class Tests(Clauses):
         elif not self._python or not label(expr) or _FLAG.search(f"{expr.text} {expr.value}"):
             return ""
         is_entry = expr.kind == "call" and expr.value == "get"
-        named = expr.field or (label(expr) if expr.kind in ("call", "attribute", "other") else "")
+        named = expr.field or (label(expr) if self._noun(expr) else "")
         words = spelled_out(named)
         shared = any(spelled_out(p.name) == words for p in self._facts.parameters)
         if (
@@ -165,8 +165,8 @@ def relative(clause: str, *, plural: bool = False) -> str:
 
 
 def _failure(caught: Expr) -> str:
-    names = [name.value for name in caught.parts]
-    if not names or names[2:] or not all(name[:1].isupper() for name in names):
+    names = [name.text if name.value == "Error" else name.value for name in caught.parts]
+    if not names or names[2:] or not all(re.search(r"[A-Z][a-z]", name) for name in names):
         return ""
     worded = {_FAILURES.get(name, "") for name in names}
     if "an error occurs" in worded:

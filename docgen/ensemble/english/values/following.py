@@ -132,13 +132,8 @@ def followed(expr: Expr, held: Locals) -> Expr:
     parts = tuple(followed(part, held) for part in expr.parts)
     if expr.kind == "call" and parts[0] is ABSENT and expr.value in held and expr.value != "self":
         return Expr("call", "…", "", (held[expr.value], *parts[1:]))
-    if (
-        expr.kind == "call"
-        and expr.text.startswith("cls(")
-        and held[OWNER].text[:1].isupper()
-        and expr.value == "self"
-    ):
-        return Expr("call", "…", held[OWNER].text, parts)
+    if _makes_its_own(expr) and held[OWNER].text[:1].isupper():
+        return Expr("call", "…", held[OWNER].text, (ABSENT, *parts[1:]))
     if expr.kind == "call" and expr.value == "dict" and _makes_pairs(parts[-1]) and not parts[2:]:
         pair, *rest = parts[1].parts
         return Expr("comprehension", "…", "dict", (Expr("other", "…", "pair", pair.parts), *rest))
@@ -147,6 +142,13 @@ def followed(expr: Expr, held: Locals) -> Expr:
     if all(new is old for new, old in zip(parts, expr.parts, strict=True)):
         return expr
     return expr._replace(text="…", parts=parts)
+
+
+def _makes_its_own(expr: Expr) -> bool:
+    """Tell `cls(...)`, `self.__class__(...)` and `type(self)(...)`."""
+    callee = f"{expr.parts[0].text}.{expr.value}" if expr.kind == "call" else ""
+    is_class = callee == ".self" and expr.text.startswith("cls(")
+    return is_class or callee in ("self.__class__", "type(self).")
 
 
 def _makes_pairs(values: Expr) -> bool:

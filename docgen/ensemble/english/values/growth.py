@@ -130,6 +130,13 @@ def counted_over(
 ) -> tuple[Expr, dict[str, Expr], tuple[Statement, ...]]:
     """Read Java's loop over all indexes or over an iterator: the source, variables and body."""
     test, body = loop.expr, loop.body
+    if (
+        test.kind == "and"
+        and len(test.parts) == 2
+        and test.parts[0].parts[-1:]
+        and test.parts[0].parts[-1].kind == "null"
+    ):
+        test = test.parts[1]  # `items != null && i < items.size()`
     if test.kind == "call" and test.value == "hasNext" and test.parts[0].text in held:
         name = test.parts[0].text
         if held[name].value == "iterator" and len(held[name].parts) == 1:

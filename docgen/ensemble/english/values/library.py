@@ -175,6 +175,8 @@ def _fetched(expr: Expr, nouns: "Nouns") -> str:
     receiver, *arguments = expr.parts
     if expr.value == "getattr" and len(arguments) in (2, 3):
         holder, *fallback = (nouns.operand(part) for part in (arguments[0], *arguments[2:]))
+        is_global = arguments[0].kind == "name" and arguments[0].text[0].isalpha()
+        holder = holder or f"`{arguments[0].text}`" * is_global
         name = arguments[1].value if is_text(arguments[1]) else ""
         by = "" if name else nouns.operand(arguments[1])
         said = (

@@ -73,7 +73,7 @@ def in_place(method: Method) -> Readings:
         return
     if said and head.endswith(f" {said}") and not head.startswith("return"):
         yield "in place", f"{head} in place and return {'them' if is_plural(said) else 'it'}"
-    elif said and head and not head.startswith("return"):
+    elif said and head and not head.startswith("return") and "in place" not in head:
         yield "in place", f"{head}, changing and returning {said}"
 
 
@@ -89,9 +89,10 @@ def recursive(method: Method) -> Readings:
         own = (
             call.parts[0] is ABSENT if subject.kind == "function" else call.parts[0].value == "self"
         )
-        on_item = any(part.kind == "item" for part in call.parts[1:])
+        on_item = any(part.kind == "item" for given in call.parts[1:] for part in given.walk())
         if own and on_item and " import " not in subject.code:
-            yield "recursive", f"{method.head} recursively"
+            joint = ", working" * method.head.startswith(("return", "yield"))
+            yield "recursive", f"{method.head}{joint} recursively"
 
 
 def closure(method: Method) -> Readings:

@@ -3,6 +3,7 @@
 import re
 from functools import cached_property
 
+from docgen.comments.words import split, stems
 from docgen.ensemble.english.lexicon import PREPOSITIONS, VERBS, VERBS_OR_NOUNS
 from docgen.ensemble.english.phrases import (
     Phrases,
@@ -16,15 +17,16 @@ from docgen.ensemble.english.values.conditions import ITEM, Tests
 from docgen.ensemble.english.values.following import label
 from docgen.ensemble.english.values.gathered import Gathered
 from docgen.ensemble.english.values.library import by_library
+from docgen.ensemble.english.values.parts import by_parts
 from docgen.ensemble.english.values.templates import is_text, pattern, pieces
-from docgen.ensemble.english.wording import a, is_plural, listed, spelled_out
+from docgen.ensemble.english.wording import a, is_plural, spelled_out
 from docgen.ensemble.records import Subject
 from docgen.source.facts import ABSENT, Expr
 
-_BLAND = "array buffer builder instance item items iter list map set string values".split()
+_BLAND = """accum array buffer builder first instance item items iter last list map object second
+    set string values""".split()
 _OPERATORS = {"+": " plus ", "%": " modulo "}
 _MOST_WORDS = 16
-_MOST_PARTS = 4
 _DEEPEST = 5
 
 
@@ -60,7 +62,7 @@ class Nouns(Phrases):
         said = self.of(expr)
         return said if said == self.brief(expr) else ""
 
-    def by_label(self, expr: Expr) -> str:
+    def by_label(self, expr: Expr, *, as_holder: bool = False) -> str:
         """Name a value by the local that held it, unless that would be taken for a parameter."""
         words = spelled_out(name := label(expr))
         if (
@@ -70,8 +72,15 @@ class Nouns(Phrases):
             or words[-1] in ("value", "data")
         ):
             return ""
+        if (as_holder or self._terse) and (expr.kind == "touched" or not self._is_grounded(name)):
+            return ""
         is_word = all(word.isalpha() for word in words) and len(words[-1]) > 3
         return f"the {' '.join(words)}" if is_word else ""
+
+    def _is_grounded(self, name: str) -> bool:
+        """Tell a local whose last word the code also has in another name, as in a type's."""
+        others = re.sub(rf"\b{name}\b", "", self._subject.code)
+        return stems("".join(split(name)[-1:])) <= stems(others)
 
     def unlabelled(self, expr: Expr) -> str:
         """Name a value by how it is made."""
@@ -89,9 +98,9 @@ class Nouns(Phrases):
         if expr.kind == "comprehension":
             return self.gathered.collection(expr)
         if expr.kind == "collection" and expr.parts:
-            return self._literal(expr)
+            return by_parts(expr, self)
         if parts := pieces(expr):
-            return self._text(parts)
+            return (quoted := pattern(parts)) and f"a string of the form {quoted}"
         if expr.value in ("toString", "getvalue", "toByteArray") and not self.held(
             expr.parts[0] if expr.parts else expr
         ):
@@ -195,7 +204,7 @@ class Nouns(Phrases):
         if len(expr.parts) != 1 or expr.field or not (words := self._got(expr)):
             return ""
         holder = expr.parts[0]
-        whole = self.held(holder) or self.by_label(holder)
+        whole = self.held(holder) or self.by_label(holder, as_holder=True)
         if whole.count(" of ") > 1 or whole.startswith("this") or not whole:
             return ""
         if whole.endswith(f"of {ITEM}"):
@@ -242,39 +251,6 @@ class Nouns(Phrases):
         given = [self.brief(unkeyed(part)) for part in arguments_of(expr)]
         plain = 0 < len(given) <= 2 and all(text and "new `" not in text for text in given)
         return f"{made} built from {together(given)}" if plain else made
-
-    def _text(self, parts: list[str | Expr]) -> str:
-        if quoted := pattern(parts):
-            return f"a string of the form {quoted}"
-        return ""
-
-    def _literal(self, expr: Expr) -> str:
-        """Name a tuple, a list or a dictionary by what it holds."""
-        if expr.value == "dict":
-            keys = [pair.parts[0] for pair in expr.parts if pair.value == "pair"]
-            plain = all(is_text(key) and re.fullmatch(r"[\w-]+", key.value) for key in keys)
-            if not plain or not keys:
-                return ""
-            quoted = [f"`{key.value}`" for key in keys]
-            if not len(keys) == len(expr.parts) <= _MOST_PARTS + 1:
-                return f"a dictionary with keys such as {listed(quoted[:3])}" if keys[1:] else ""
-            names = listed(quoted)
-            return f"a dictionary with the key{'s' * bool(keys[1:])} {names}"
-        said = [
-            (expr.value == "tuple" and self.by_label(part)) or self.brief(part)
-            for part in expr.parts
-        ]
-        if not all(said) or len(said) > _MOST_PARTS or len(set(said)) < len(said):
-            return ""
-        if not said[1:]:
-            return f"{a(expr.value)} that holds only {said[0]}"
-        if any(" of " in one or " for " in one or " from " in one for one in said[:-1]):
-            owners = {one.partition(" of ")[2] for one in said}
-            if len(owners) == 1 and "" not in owners:
-                said = [one.partition(" of ")[0] for one in said[:-1]] + said[-1:]
-        if all(one.startswith("the ") and "the given" not in one for one in said):
-            said = said[:1] + [one[4:] for one in said[1:]]
-        return f"{a(expr.value)} of {together(said)}"
 
 
 def _is_noun_call(call: Expr, words: tuple[str, ...]) -> bool:

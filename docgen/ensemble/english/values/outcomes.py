@@ -21,11 +21,15 @@ class Outcome(NamedTuple):
 
 def outcomes(exits: list[Exit], *, truth: bool) -> list[Outcome]:
     """Return the results in order, with each side of a choice as one of its own."""
-    found = [
-        Outcome(value, (*exit.place.tests, *tests), exit.place.loops, exit.effects)
-        for exit in exits
-        for value, tests in _sides(exit.value, (), truth)
-    ]
+    found = []
+    for index, (value, place, effects) in enumerate(exits):
+        for side, tests in _sides(value, (), truth):
+            # What a handler assigned is returned only if the tests made since then allow.
+            is_later = any(t.kind == "caught" for t in tests) and (
+                index or place.tests or tests[1:]
+            )
+            every = (*place.tests, *tests, *[UNKNOWN] * bool(is_later))
+            found.append(Outcome(side, every, place.loops, effects))
     return found if len(found) <= _MOST_RESULTS else [Outcome(UNKNOWN, ())]
 
 

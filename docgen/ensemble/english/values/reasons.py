@@ -44,8 +44,9 @@ def when(value: Expr, method: Method, usual: str = "") -> str:
             f"there {'are' if is_plural(re.split(' (?:of|for|in|from) ', usual)[0]) else 'is'} none"
         )
     worded = [way for way in ways if tests.all(way)]
-    said = [tests.all([all_of(way) for way in worded[:2]], "or"), *map(tests.all, worded)]
-    said += [tests.clause(reason) for reason in _alternatives(all_of(ways[0]))[:1]]
+    said = [tests.all([all_of(way) for way in worded[:2]], "or")] if ways[0] in worded else []
+    said += [tests.all(ways[0]), *map(tests.clause, _alternatives(all_of(ways[0]))[:1])]
+    said += map(tests.all, worded)
     if usual and len(others) == 1 and others[0].kind != "name" and (name := tests.term(others[0])):
         pronoun = rf"^{re.escape(name)} (?=(is|has|does) (?!None|`null`))"
         said = [re.sub(pronoun, "it ", clause) for clause in said]
@@ -96,6 +97,8 @@ def _lacks(test: Expr, value: Expr) -> bool:
     if test.kind == "caught":
         lookups = [part for part in value.walk() if part.kind == "index"]
         return len(lookups) == 1 and [name.value for name in test.parts] == ["KeyError"]
+    if test.kind == "or" and len(test.parts) == 2 and test.parts[1].value == "isEmpty":
+        return _lacks(test.parts[0], value) and same(test.parts[1].parts[0], value)
     inner, holds = (test.parts[0], False) if test.kind == "not" else (test, True)
     if inner.kind == "compare" and inner.value in ("==", "!="):
         return value.kind != "name" and same(absent(test) or UNKNOWN, value)

@@ -23,10 +23,15 @@ _MOST_WORDS = 19
 # The first to have a sentence wins: whole accounts, then what matters most to a caller.
 _READERS: tuple[Reader, ...] = (
     protocols.by_fields, caches.cached, changes.swapped, truths.predicate, choices.search,
-    single.value, choices.either, choices.one_of, changes.amended, means.request, changes.beside,
-    choices.special_case, truths.decided, choices.other_case, single.per_item, manner.closure,
-    manner.in_place, manner.defaulted, manner.optional_parts, manner.recursive, single.constructed,
-    manner.converted, means.fixed_call, means.helper, means.sources,
+    single.value, choices.either, choices.one_of, changes.amended, changes.filled, changes.removed,
+    means.request, changes.beside, choices.special_case, truths.decided, choices.preferred,
+    choices.other_case, single.per_item, manner.closure, manner.in_place, manner.defaulted,
+    manner.optional_parts, manner.recursive, single.constructed, manner.converted, means.fixed_call,
+    means.helper, means.sources,
+)  # fmt: skip
+# What is added to one of these readings of a name is as likely to be garbled as they are.
+_DOUBTFUL = (
+    "implied question", "odd noun", "question of two", "verb and odd word", "verb with a truth",
 )  # fmt: skip
 _BETTER_THAN: dict[str, tuple[Reader, ...]] = {
     "built": (single.constructed,),
@@ -54,5 +59,6 @@ def value_readings(subject: Subject, name: Reading, short: Reading | None = None
         for variant, sentence in reader(method):
             fits = len(sentence.split()) <= _MOST_WORDS and not {ITEM, "…"} & {*sentence}
             if fits and method.is_news(sentence):
-                return [(variant, sentence)]
+                is_doubtful = name[0] in _DOUBTFUL and sentence.startswith(name[1])
+                return [("on a doubtful name" if is_doubtful else variant, sentence)]
     return []

@@ -4,13 +4,13 @@ import re
 
 from docgen.ensemble.english.phrases import is_construction
 from docgen.ensemble.english.values.following import MANY, UNKNOWN, origin
-from docgen.ensemble.english.values.gathered import kind_of
 from docgen.ensemble.english.values.growth import Place
 from docgen.ensemble.english.values.method import Method, Readings
 from docgen.ensemble.english.wording import a, is_plural
 from docgen.source.facts import Expr
 
 _KEEPS_ITEMS = ("list", "tuple", "sorted", "toArray", "unmodifiableList")
+_GATHERS = ("build", "collect", "create", "extract", "generate", "list", "load", "make")
 _LONGEST_PHRASE = 12  # words
 _ONLY_GIVES = ("", "convert", "create", "make", "build")
 
@@ -74,10 +74,12 @@ def per_item(method: Method) -> Readings:
     one, worded = method.nouns.gathered.chosen(values, many=False)
     is_each = one and worded and values.parts[0].value != MANY and values.value != "set"
     gives = head.startswith(("return the", "yield the"))
-    is_many = is_plural(head) and not re.search(" (of|for|from|to|given) ", head)
-    if is_each and not head and method.only_computes and values is method.main:
-        yield "per item", f"return {a(kind_of(values))} with a value for each {one}"
-    elif is_each and (is_many or gives) and method.is_news(one) and one.split()[-1] not in head:
+    is_many = (
+        (gives or head.startswith(_GATHERS))
+        and is_plural(head)
+        and not re.search(" (of|for|from|to|given) ", head)
+    )
+    if is_each and (is_many or gives) and method.is_news(one) and one.split()[-1] not in head:
         yield "per item", f"{head}, {'one' if is_many else 'with a value'} for each {one}"
     elif gives and is_many:
         many = method.nouns.gathered.one(values.parts[1], many=True)

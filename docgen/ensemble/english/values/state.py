@@ -23,7 +23,7 @@ from docgen.source.facts import ABSENT, Expr, Statement
 
 Held = dict[str, Expr]
 
-_CHECKS = re.compile(r"_*(check|assert|require|validate|verify|ensure)|notNull|notEmpty|isTrue")
+_CHECKS = re.compile(r"_*(check|assert|require|validate|verify|ensure)(?![a-z])|notNull|notEmpty")
 _CONTAINERS = ("collection", "comprehension")
 _ONLY_READ = frozenset(
     "all any bool enumerate isEmpty join len list max min set size sorted str sum tuple zip".split()
