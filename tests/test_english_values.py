@@ -381,6 +381,10 @@ def test_what_a_result_is(code, sentence):
             "def go(self):\n here = Path()\n util.checked_call(self.a)\n return [here.name]",
             "^Return a",
         ),
+        (
+            "def read_rows(a, size=None):\n if a.x:\n  if size is None:\n   size = 9\n return f(size)",
+            "using 9",
+        ),
     ],
 )
 def test_what_the_code_does_not_bear_out(code, claim):

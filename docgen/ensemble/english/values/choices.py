@@ -73,6 +73,8 @@ def either(method: Method) -> Readings:
     if method.head and is_bland and special(other, method):
         return  # the name says more of the usual result
     reason, usually = when(other.value, method, said), exactly_when(main.value, method)
+    if said[0] == "`" and reason.startswith(f"{said} ") and reason.count(said) == 1:
+        reason = reason.replace(said, "it")
     if len(main.tests) == 1 and main.tests[0] is main.value:
         yield "either", f"return {said}, falling back on {otherwise}"
     elif reason and (special(other, method) or not usually or " not " not in reason):

@@ -18,7 +18,7 @@ ITEM = "\N{REPLACEMENT CHARACTER}"
 # What reads as code: a call or a path that is said to be true, a call's arguments, a private name.
 _CODE = re.compile(
     r"…|(?<!` is )(truthy|falsy)|\.\w+` is (truthy|falsy)|[)\]]` is (true|false)"
-    r"|`[^`]*\w\([^)][^`]*`|`_\w*[a-z]"
+    r"|`[^`]*\w\([^)][^`]*`|`_\w*[a-z]|\bthe [a-z]{1,2}\b"
 )
 _LONGEST_QUOTE = 24
 _FLAG = re.compile(

@@ -6,6 +6,8 @@ from docgen.ensemble.english.phrases import empty_kind
 from docgen.ensemble.english.values.following import mentions, origin, same
 from docgen.ensemble.english.values.method import QUERIES, Method, Readings
 from docgen.ensemble.english.values.outcomes import absent
+from docgen.ensemble.english.values.state import Effect
+from docgen.ensemble.english.values.tracing import Exit
 from docgen.ensemble.english.wording import in_mood, is_flag, is_plural, listed
 from docgen.source.facts import ABSENT, Expr, negated
 
@@ -132,15 +134,21 @@ def managed(method: Method) -> Readings:
 
 
 def _choices(method: Method) -> list[Expr]:
-    """Return the choices between values, in a method whose name can be read."""
+    """Return the choices between values that every call makes, if the name can be read."""
     trace = method.trace
     if not method.head or len(method.subject.facts.parameters) > _FEW_PARAMETERS:
         return []
-    used = [
-        event.value for events in (trace.exits, trace.effects, trace.yields) for event in events
-    ]
-    parts = (part for whole in (*used, *trace.values) for part in whole.walk())
-    return [part for part in parts if part.kind in ("or", "choice")][:_MOST_CHOICES]
+    events: list[Exit | Effect] = [*trace.exits, *trace.effects, *trace.yields]
+    pending = [event.value for event in events if not event.place.tests and not event.place.loops]
+    pending = [*trace.settled, *pending][::-1]
+    found: list[Expr] = []
+    while pending and len(found) < _MOST_CHOICES:
+        value = pending.pop()
+        if value.kind in ("or", "choice"):
+            found.append(value)
+        else:
+            pending += reversed(value.parts)
+    return found
 
 
 def _default(choice: Expr, method: Method) -> tuple[Expr, Expr] | None:

@@ -9,6 +9,7 @@ from docgen.ensemble.english.phrases import arguments_of, is_construction, is_te
 from docgen.ensemble.english.values.following import UNKNOWN, origin
 from docgen.ensemble.english.values.method import Method, Readings
 from docgen.ensemble.english.wording import a, is_plural, listed, spelled_out
+from docgen.source.exceptions import simple
 from docgen.source.facts import ABSENT, Expr
 
 _SAME_VALUE = ("list", "tuple", "bool", "int", "str", "float", "cast", "iter", "set")
@@ -74,7 +75,7 @@ def helper(method: Method) -> Readings:
             yield "helper", f"{head}, using {field}"
     is_tool = is_construction(root) and _AGENT.search(root.value) and "Builder" not in root.value
     if is_tool and is_asked_once and root.value[0] != "_" and method.is_news(root.value):
-        yield "helper", f"{head}, using {a(f'`{root.value}`')}"
+        yield "helper", f"{head}, using {a(f'`{simple(root.value)}`')}"
 
 
 def fixed_call(method: Method) -> Readings:
@@ -125,7 +126,10 @@ def _is_arithmetic(value: Expr) -> bool:
         "floor",
         "abs",
     )
-    return value.kind == "binary" or (rounds and any(map(_is_arithmetic, value.parts)))
+    is_text = any(part.kind == "string" for part in value.parts)
+    return (value.kind == "binary" and not is_text) or (
+        rounds and any(map(_is_arithmetic, value.parts))
+    )
 
 
 def _main(method: Method) -> Expr:

@@ -25,6 +25,7 @@ from docgen.source.facts import ABSENT, Expr
 
 _BLAND = """accum array buffer builder first instance item items iter last list map object second
     set string values""".split()
+_OWN = ("touched", "comprehension")  # what a method makes for itself means nothing to a caller
 _OPERATORS = {"+": " plus ", "%": " modulo "}
 _MOST_WORDS = 16
 _DEEPEST = 5
@@ -72,7 +73,7 @@ class Nouns(Phrases):
             or words[-1] in ("value", "data")
         ):
             return ""
-        if (as_holder or self._terse) and (expr.kind == "touched" or not self._is_grounded(name)):
+        if (as_holder or self._terse) and (expr.kind in _OWN or not self._is_grounded(name)):
             return ""
         is_word = all(word.isalpha() for word in words) and len(words[-1]) > 3
         return f"the {' '.join(words)}" if is_word else ""
@@ -89,7 +90,9 @@ class Nouns(Phrases):
             said = self._structure(expr)
             self._depth -= 1
             if self._terse:  # a verb that follows would seem to belong to the holder
-                said = re.sub(r"^(the [\w ]+ for \S+) (?:in|from) the [\w ]+$", r"\1", said)
+                said = re.sub(
+                    r"^the ([\w ]+ for \S+) (?:in|from) the ([\w ]+)$", r"the \2 \1", said
+                )
             fits = len(said.split()) <= _MOST_WORDS and said.count(" of ") <= 2
             self._said[id(expr)] = expr, said if fits else ""  # keeping `expr` keeps its id
         return self._said.get(id(expr), (expr, ""))[1]

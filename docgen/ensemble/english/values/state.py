@@ -49,6 +49,7 @@ class State:
         self.effects: list[Effect] = []  # on what outlives the method
         self.changes: dict[str, list[Effect]] = {}  # made in place, by the name of the local
         self.values: list[Expr] = []  # all that is assigned to locals
+        self.settled: list[Expr] = []  # what locals come to hold on every call
         self.growth = Growth()
         self._parameters = {parameter.name for parameter in subject.facts.parameters}
         nested = " ".join(body for _, body in _NESTED_FUNCTION.findall(subject.code))
@@ -83,6 +84,7 @@ class State:
             value = Expr("binary", "…", operator[:-1], (before, value))
         self.growth.restart(name, value, place)
         self.values.append(value)
+        self.settled += [value] * (not place.tests and not place.loops)
         held[name] = labelled(name, value)
         if name in self._shared and value.kind != "lambda":
             self.touch(name, held)

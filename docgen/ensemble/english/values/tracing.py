@@ -118,7 +118,10 @@ class Trace(State):
                 rest = rest.under(negated(test))
         if arms[-1].expr is not ABSENT:
             ends.append((ABSENT, dict(held)))
+        before = dict(held)
         merge(held, ends)
+        if not place.tests and not place.loops:
+            self.settled += [value for name, value in held.items() if value is not before.get(name)]
         return after if ends else None
 
     def _switch(
