@@ -382,9 +382,26 @@ def test_what_a_result_is(code, sentence):
             "^Return a",
         ),
         (
-            "def read_rows(a, size=None):\n if a.x:\n  if size is None:\n   size = 9\n return f(size)",
+            "def read_rows(a, size=None):\n if a.x:\n  if size is None:\n   size = 9\n"
+            " return f(size)",
             "using 9",
         ),
+        (
+            "def find_job(self, n):\n if odd(n, 1):\n  return None\n for job in self.jobs:\n"
+            "  if job.fits(n):\n   return job\n raise KeyError(n)",
+            "or None\\.|matches",
+        ),
+        (
+            "def read_row(a):\n row = e = None\n try:\n  row = f(a)\n except OSError as x:\n"
+            "  e = x\n if e:\n  raise e\n return row",
+            "None if",
+        ),
+        (
+            "def get_body(self):\n if odd(self, 1):\n  return f()\n if self._body is None:\n"
+            "  self._body = g()\n return self._body",
+            "first use",
+        ),
+        ("int readTotal() { left--; if (left == 0) return -1; return f(); }", "-1 if"),
     ],
 )
 def test_what_the_code_does_not_bear_out(code, claim):

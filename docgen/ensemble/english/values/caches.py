@@ -3,7 +3,7 @@
 import re
 
 from docgen.ensemble.english.phrases import empty_kind, is_construction
-from docgen.ensemble.english.values.following import mentions, same
+from docgen.ensemble.english.values.following import mentions, origin, same
 from docgen.ensemble.english.values.method import Method, Readings
 from docgen.ensemble.english.values.outcomes import absent
 from docgen.ensemble.english.values.state import Effect
@@ -24,6 +24,9 @@ def cached(method: Method) -> Readings:
         reads = any(_reads(result.value, holder, key) for result in method.results)
         if not reads or not any(_misses(test, holder, key) for test in tests):
             continue
+        others = [r.value for r in method.distinct if not _reads(r.value, holder, key)]
+        if any(_is_unrelated(other, method, holder) for other in others):
+            return  # only some results are kept
         if any(_drops(other, holder) for other in method.trace.effects):
             return
         yield from _sentences(method, holder, key, value)
@@ -163,6 +166,15 @@ def _misses(test: Expr, holder: Expr, key: Expr) -> bool:
     ):
         missing = inner.parts[0] if (inner.value == "==") == holds else None
     return bool(missing and _reads(missing, holder, key))
+
+
+def _is_unrelated(value: Expr, method: Method, holder: Expr) -> bool:
+    """Tell a result that is neither a constant nor what the method stores."""
+    stored = (_stored(effect) for effect in method.trace.effects)
+    kept = [origin(one) for place, _, one in stored if same(place, holder)]
+    return not method.nouns.constant(value) and not any(
+        mentions(one, origin(value)) for one in kept
+    )
 
 
 def _drops(effect: Effect, holder: Expr) -> bool:

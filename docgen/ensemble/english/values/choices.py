@@ -49,6 +49,8 @@ def _search(method: Method) -> tuple[Expr, list[Outcome]]:
     if len(found) != 1 or found[0].loops[1:]:
         return UNKNOWN, []
     match = found[0]
+    if results[1:] and results[-1].loops:
+        return UNKNOWN, []  # the other results come before the search, and not in its place
     inner = [test for test in match.tests if any(part.kind == "item" for part in test.walk())]
     parts = [part for test in match.tests for part in test.walk()]
     if any(part.kind in ("caught", "touched") or part.value == UNKNOWN.value for part in parts):
@@ -167,7 +169,8 @@ def _by_callee(method: Method) -> str:
     usual = [result.value for result in method.distinct if not special(result, method)]
     if len(usual) != 1 or usual[0].kind != "call" or not method.only_computes or method.truth:
         return ""
-    return (name := callee(usual[0], method)) and f"return the result of {name}"
+    name = callee(usual[0], method)
+    return f"return the result of {name}" if "." in name else ""
 
 
 def _with_case(head: str, value: str, reason: str) -> str:

@@ -61,7 +61,7 @@ def _is_small(value: Expr) -> bool:
 
 def label(value: Expr) -> str:
     """Return the name of the local that held a value, or ""."""
-    plain = value.kind in _LEAVES or value.field or value.text == value.value
+    plain = value.kind in _LEAVES or value.field
     return value.text if value.text.isidentifier() and not plain else ""
 
 

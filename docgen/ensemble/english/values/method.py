@@ -43,7 +43,9 @@ class Method:
         self.nouns = Nouns(subject)
         self.trace = Trace(subject)
         self.truth = gives_truth(subject) or head.startswith("return whether")
-        self.results = outcomes(self.trace.exits, truth=self.truth)
+        self.results = outcomes(
+            self.trace.exits, truth=self.truth, raises=bool(subject.facts.raises)
+        )
 
     @cached_property
     def only_computes(self) -> bool:

@@ -19,14 +19,14 @@ class Outcome(NamedTuple):
     effects: int = 0  # how many came before it
 
 
-def outcomes(exits: list[Exit], *, truth: bool) -> list[Outcome]:
+def outcomes(exits: list[Exit], *, truth: bool, raises: bool) -> list[Outcome]:
     """Return the results in order, with each side of a choice as one of its own."""
     found = []
     for index, (value, place, effects) in enumerate(exits):
         for side, tests in _sides(value, (), truth):
             # What a handler assigned is returned only if the tests made since then allow.
             is_later = any(t.kind == "caught" for t in tests) and (
-                index or place.tests or tests[1:]
+                index or raises or place.tests or tests[1:]
             )
             every = (*place.tests, *tests, *[UNKNOWN] * bool(is_later))
             found.append(Outcome(side, every, place.loops, effects))

@@ -105,6 +105,7 @@ class Trace(State):
         rest = after = place
         for arm in arms:
             test = self._read(arm.expr, held, rest)
+            test = UNKNOWN if self._is_own_doing(test) else test
             self.hand_over(arm.expr, held)
             inner, jumps = dict(held), _jumps(arm.body)
             end = self._run(arm.body, inner, rest if test is ABSENT else rest.under(test))
@@ -123,6 +124,12 @@ class Trace(State):
         if not place.tests and not place.loops:
             self.settled += [value for name, value in held.items() if value is not before.get(name)]
         return after if ends else None
+
+    def _is_own_doing(self, test: Expr) -> bool:
+        """Tell a test of a flag or a count that the method has just set."""
+        stores = (e for e in self.effects if e.value.kind in ("bool", "number"))
+        fields = {effect.target.field for effect in stores} - {""}
+        return bool(fields) and any(part.field in fields for part in test.walk())
 
     def _switch(
         self, arms: Sequence[Statement], about: Expr, held: Held, place: Place

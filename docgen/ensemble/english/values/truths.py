@@ -9,7 +9,7 @@ from docgen.ensemble.english.values.outcomes import Outcome
 from docgen.ensemble.english.values.reasons import when
 from docgen.source.facts import Expr, negated
 
-_VAGUE = re.compile(r"(is|are)( not)? set\b|truthy|falsy|^\S+ is true$")
+_VAGUE = re.compile(r"(is|are)( not)? set\b|truthy|falsy|^(?!.* (and|or) ).* is true$")
 
 
 def predicate(method: Method) -> Readings:
