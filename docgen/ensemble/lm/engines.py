@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from docgen.ensemble.lm.cluster import Cluster
 
 # The tasks in a call that keep an engine busy. More would only delay the first finished file.
-APPETITES = {"cpu": 48, "mps": 256, "cuda": 4096}
+APPETITES = {"cpu": 96, "mps": 256, "cuda": 4096}
 
 # NVIDIA's driver on Linux, any under WSL, and AMD's, which torch also calls `cuda`.
 _DRIVERS = "/dev/nvidiactl", "/dev/dxg", "/dev/kfd"

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library loads; it is on by default
+os.environ.setdefault("ORT_GQA_DISABLE_FLASH_ATTENTION", "1")  # it is slower for short texts
 
 import onnxruntime
 
