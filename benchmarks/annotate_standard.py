@@ -14,6 +14,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 from timing import DOCGEN, machine
 
@@ -21,13 +22,22 @@ from docgen.annotate.plan import Request, make_plan
 from docgen.annotate.report import Report
 from docgen.annotate.subjects import subjects_of
 from docgen.ensemble import presets
-from docgen.ensemble.lm import store
-from docgen.ensemble.lm.prompt import cue_ids, prompt_ids
+from docgen.ensemble.lm import adapters, store
+from docgen.ensemble.lm.prompt import CODE_TOKENS, cue_ids, prompt_ids
 from docgen.ensemble.lm.tasks import LONGEST_SENTENCE, Fork, Task
 from docgen.ensemble.lm.vocabulary import Vocabulary
 from docgen.ensemble.loading import silent
 from docgen.source.languages import parse
 from docgen.workspace.walk import Workspace
+
+
+class Rates(NamedTuple):
+    """Methods a second, and docgen's peak memory."""
+
+    docgen: float
+    loop: float
+    batched: float
+    megabytes: int
 
 
 def draw(project: Path, count: int):
@@ -67,8 +77,9 @@ def time_transformers(source: store.ModelSource, subjects, batch_sizes: list[int
         merged(source, torch.device("cpu")),
         Vocabulary(store.checkpoint(source, silent)),
     )
+    limit = CODE_TOKENS[adapters.format_of(source.adapter) if source.adapter else 1]
     tasks = [
-        Task(tuple(prompt_ids(s, vocabulary)), (Fork(cue_ids("detailed", s, vocabulary)),))
+        Task(tuple(prompt_ids(s, vocabulary, limit)), (Fork(cue_ids("detailed", s, vocabulary)),))
         for s in subjects
     ]
     ends = sorted(vocabulary.line_ends())
@@ -76,16 +87,22 @@ def time_transformers(source: store.ModelSource, subjects, batch_sizes: list[int
     return [timed(generate, model, tasks, size, settings) for size in batch_sizes]
 
 
+def measure(project: Path, count: int, ensemble: str = "standard") -> Rates:
+    """Time docgen and transformers on the same random targets."""
+    (source,) = presets.load(ensemble, Path()).language_models
+    places, subjects = zip(*draw(project, count), strict=True)
+    ours, megabytes = time_docgen(list(places), ensemble)
+    loop, batched = time_transformers(source, subjects, [1, 16])
+    return Rates(count / ours, count / loop, count / batched, megabytes)
+
+
 def main(project: str, methods: str = "120", ensemble: str = "standard") -> None:
     """Run the benchmark."""
-    count, (source,) = int(methods), presets.load(ensemble, Path()).language_models
-    places, subjects = zip(*draw(Path(project), count), strict=True)
-    ours, megabytes = time_docgen(list(places), ensemble)
+    rates = measure(Path(project), int(methods), ensemble)
     print(machine())
-    print(f"docgen: {count / ours:.2f} methods a second, {megabytes} MB")
-    theirs = time_transformers(source, subjects, [1, 16])
-    for name, seconds in zip(("loop", "batches of 16"), theirs, strict=True):
-        print(f"transformers, {name}: {count / seconds:.2f}; ratio {seconds / ours:.1f}")
+    print(f"docgen: {rates.docgen:.2f} methods a second, {rates.megabytes} MB")
+    for name, rate in (("loop", rates.loop), ("batches of 16", rates.batched)):
+        print(f"transformers, {name}: {rate:.2f}; ratio {rates.docgen / rate:.1f}")
 
 
 if __name__ == "__main__":
