@@ -73,7 +73,7 @@ def _options() -> argparse.Namespace:
     add("--parts", type=lambda text: text.split(","), default=parts, help=",".join(parts))
     add("--files", type=_numbers, default="1,900,10000", help="in each input (%(default)s)")
     add("--seconds", type=float, default=10, help="for which a job is repeated (%(default)s)")
-    add("--targets", type=int, default=32, help="the most for a language model (%(default)s)")
+    add("--targets", type=int, default=24, help="the most for a language model (%(default)s)")
     for name in ("docgen", "pydoclint", "interrogate", "checkstyle"):
         default = DOCGEN if name == "docgen" else shutil.which(name)
         add(f"--{name}", type=_program, default=default, metavar="PROGRAM")

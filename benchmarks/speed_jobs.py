@@ -45,7 +45,13 @@ def _raced(
 ) -> dict[str, float]:
     """Time docgen beside those of the others that are installed."""
     commands = {"docgen": [options.docgen, *ours]} | {n: c for n, c in others.items() if c[0]}
-    runs = race(commands, folder, options.seconds * share)
+    try:
+        runs = race(commands, folder, options.seconds * share)
+    except Failed as failure:
+        if not others:
+            raise
+        print(f"\n`{' '.join(ours)}` in {folder.name} is timed alone, since {failure}")
+        return _raced(options, folder, ours, {}, share)
     return {name: run.seconds for name, run in runs.items()}
 
 
