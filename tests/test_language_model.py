@@ -72,6 +72,18 @@ def test_tasks_wait_for_a_free_row(prepared, monkeypatch):
     assert Runtime(prepared, TOKENS).run([]) == []
 
 
+def test_a_start_that_prompts_share_is_read_once(prepared, monkeypatch):
+    start = tuple(b"class Basket: Holds what a customer has chosen, until it is paid for.\ndef ")
+    prompts = [start[:size] + end for size in (1, 2, 30, 80) for end in ((), (9,), *PROMPTS)]
+    tasks = [Task(p, FORKS[:3]) for p in (*prompts, start + PROMPTS[2] * 14)]
+    runtime = Runtime(prepared, TOKENS)
+    alone = [runtime.run([task])[0] for task in tasks]
+    readings, forward = [], session.Session.forward
+    monkeypatch.setattr(session.Session, "forward", lambda *a: readings.append(a[1]) or forward(*a))
+    assert runtime.run(tasks) == alone
+    assert sum(b"Holds" in bytes(reading.ids) for reading in readings) == 1
+
+
 def test_sentences_are_written_while_the_next_prompts_are_read(prepared, monkeypatch):
     passes, forward = [], session.Session.forward
     monkeypatch.setattr(session.Session, "forward", lambda *a: passes.append(a[1]) or forward(*a))

@@ -6,6 +6,8 @@ that are being written ride along with the reading of the next prompts, a token 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
+from operator import eq
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +17,9 @@ from docgen.ensemble.lm.tasks import LONGEST_SENTENCE, Continuation, Fork, Task,
 
 _CACHE_POSITIONS = 5000  # the rows times their length: 80 KB each for 360M, 390 KB for 1.7B
 _SHORT_CUE = 4  # tokens; a longer one gets a pass of its own
+# How much of a prompt is not read again if the one before started alike, as those of a class do.
+# Within this many tokens, attention sums in one order, so the result is the same to the last bit.
+_SHARED = 64
 
 
 class Runtime:
@@ -28,9 +33,8 @@ class Runtime:
         """Return the continuation of every fork of every task, in order."""
         if not tasks:
             return []
-        # Long methods get long sentences, which would be left to finish alone if they came last.
-        distinct = sorted(dict.fromkeys(tasks), key=_room_of, reverse=True)
-        room, needs = _room_of(distinct[0]), list(map(_rows_of, distinct))
+        distinct = sorted(set(tasks))  # prompts that start alike follow each other
+        room, needs = max(map(_room_of, distinct)), list(map(_rows_of, distinct))
         rows = max(1, *needs, min(sum(needs), _CACHE_POSITIONS // room))
         stream = _Stream(self._session, self._tokens, self._session.cache(rows, room))
         done = {task: stream.start(task) for task in distinct}
@@ -54,18 +58,22 @@ class _Stream:
     def __init__(self, session: Session, tokens: Tokens, cache: Floats) -> None:
         self._session, self._tokens, self._cache = session, tokens, cache
         self._rows: list[_Row] = []
+        self._known: Sequence[int] = ()  # the start of the last prompt, which is still in its place
 
     def start(self, task: Task) -> list[Continuation]:
         """Read the prompt and the given sentences. Later passes fill in the written ones."""
         self.make_room(_rows_of(task))
-        self._pass(Reading(task.prompt))
+        # At least two tokens are read: a single one would take another kernel.
+        shared = sum(takewhile(bool, map(eq, self._known, task.prompt[:-2])))
+        self._pass(Reading(task.prompt[shared:], shared))
+        self._known = task.prompt[:-1][:_SHARED]
         size = len(task.prompt)  # each fork overwrites what the one before it put behind the prompt
         return [(self._score if fork.given else self._add_row)(fork, size) for fork in task.forks]
 
     def make_room(self, rows: int) -> None:
         """Write until so many rows are free."""
         while 1 + len(self._rows) + rows > self._cache.shape[1]:
-            self._pass(None)
+            self._pass(Reading([0], len(self._known)))  # the graph needs something to read
 
     def _score(self, fork: Fork, size: int) -> Continuation:
         logits = self._pass(Reading(fork.cue + fork.given, size, len(fork.given) + 1))
@@ -83,7 +91,7 @@ class _Stream:
         self._copy(0, len(self._rows), row.position)
         return row.result
 
-    def _pass(self, reading: Reading | None) -> Floats:
+    def _pass(self, reading: Reading) -> Floats:
         """Read a token in every row, and return the logits of the reading."""
         rows = self._rows
         pending = [(row.pending.pop(0), row.position) for row in rows]

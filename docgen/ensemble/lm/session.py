@@ -50,13 +50,13 @@ class Session:
         return self._store[:size].reshape(shape)
 
     def forward(
-        self, reading: Reading | None, rows: Sequence[tuple[int, int]], cache: Floats
+        self, reading: Reading, rows: Sequence[tuple[int, int]], cache: Floats
     ) -> tuple[Floats, Floats]:
         """Return the logits that a reading keeps, and those of rows given as token and position.
 
-        The graph needs both parts, so a missing one is a token at the start of its first place.
+        The graph needs a row, so without any, a token is read into the first one's place.
         """
-        ids, start, kept = reading or Reading([0])
+        ids, start, kept = reading
         tokens, positions = zip(*rows or [(0, 0)], strict=True)
         inputs = {
             "embeddings": self._embeddings[[*ids, *tokens]].astype(np.float32),
