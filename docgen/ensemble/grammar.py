@@ -1,6 +1,5 @@
 """The grammar member: a sentence from the method's name, and one from what its body proves."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from docgen.ensemble.english.bodies import Reading, from_body
@@ -14,48 +13,59 @@ from docgen.ensemble.english.wording import spelled_out
 from docgen.ensemble.records import LAST_RESORT, Candidate, Subject
 from docgen.ensemble.vetoes import objections
 
+_MOST_PROVED = 2
+
 
 class Grammar:
     """Always has a sentence, so that `--min-confidence 0` reaches every target."""
 
     def propose(self, subjects: Sequence[Subject]) -> list[list[Candidate]]:
-        """Return the reading of each name, and a sentence from the body where it proves one."""
-        return [
-            [Candidate(_written(s), "grammar", variant, {}) for variant, s in readings]
-            for readings in map(_readings, subjects)
-        ]
+        """Return the reading of each name, and then up to two sentences that the code proves."""
+        return [_candidates(subject) for subject in subjects]
+
+
+def _candidates(subject: Subject) -> list[Candidate]:
+    name = _of_name(subject)
+    return [
+        Candidate(_written(name[1]), "grammar", name[0], {}),
+        *(
+            Candidate(_written(sentence), "grammar", variant, {"proved": 1.0})
+            for variant, sentence in _proved(subject, name)
+        ),
+    ]
 
 
 def _written(sentence: str) -> str:
     return f"{sentence[0].upper()}{sentence[1:]}."
 
 
-def _readings(subject: Subject) -> Iterator[Reading]:
+def _of_name(subject: Subject) -> Reading:
     if subject.is_container:
         sentence = container_sentence(subject)
-        yield LAST_RESORT if sentence.endswith("` class") else subject.kind, sentence
-        return
-    reading = from_name(subject)
-    if objections(_written(reading[1]), subject):
-        reading = unread(spelled_out(subject.simple_name))
-    yield reading
+        return LAST_RESORT if sentence.endswith("` class") else subject.kind, sentence
+    name = from_name(subject)
+    vetoed = objections(_written(name[1]), subject)
+    return unread(spelled_out(subject.simple_name)) if vetoed else name
+
+
+def _proved(subject: Subject, name: Reading) -> list[Reading]:
+    """Return what the body proves and what its context does, keeping a place for the latter."""
+    if subject.is_container:
+        return []
     if subject.kind == "constructor":
-        yield from of_constructor(subject, reading)
-        return
-    outside = from_context(subject, reading, lambda whole: _proved(whole, reading))
-    is_named = any(variant == "named overload" for variant, _ in outside)
-    inside = [one for one in _proved(subject, reading) if not (is_named and one[0] == "overload")]
-    yield from inside[: 2 - len(outside)] + outside
+        return of_constructor(subject, name)
+    outside = from_context(subject, name, lambda helper: _of_body(helper, name))
+    inside = list(_of_body(subject, name))
+    if any(variant == "named overload" for variant, _ in outside):
+        inside = [reading for reading in inside if reading[0] != "overload"]
+    return inside[: _MOST_PROVED - len(outside)] + outside
 
 
-def _proved(subject: Subject, reading: Reading) -> Iterator[Reading]:
-    if steps := command_readings(subject, reading):
-        yield from steps
-        return
-    short = from_body(subject)
-    if short and reading[0] != LAST_RESORT and re.fullmatch(r"create an? new `[\w.]+`", short[1]):
-        short = None  # the name says what the object is for
-    if found := value_readings(subject, reading, short):
-        yield from found
-    elif proved := short or with_detail(subject, reading):
-        yield proved
+def _of_body(subject: Subject, name: Reading) -> Iterator[Reading]:
+    """Ask the readers in turn; the first that has something to say is the only one heard."""
+    short = from_body(subject, name)
+    yield from (
+        command_readings(subject, name)
+        or value_readings(subject, name, short)
+        or filter(None, [short or with_detail(subject, name)])
+    )

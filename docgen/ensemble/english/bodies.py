@@ -7,25 +7,28 @@ from docgen.ensemble.english.phrases import Phrases, uncast
 from docgen.ensemble.english.results import gives_result, relayed
 from docgen.ensemble.english.values.short import one_value
 from docgen.ensemble.english.wording import listed
-from docgen.ensemble.records import Subject
+from docgen.ensemble.records import LAST_RESORT, Subject
 from docgen.source.exceptions import simple
 from docgen.source.facts import ABSENT, Event, Expr
 
 Reading = tuple[str, str]  # the variant, and the sentence without its capital and full stop
 
 _PASS = r"[:\s]pass *(?:#.*)?\s*$"
+_ONLY_THE_TYPE = re.compile(r"create an? new `[\w.]+`")
 _FOR_SUBCLASSES = re.compile(r"(?i)subclass|overrid|abstract|must|derived")
 
 
-def from_body(subject: Subject) -> Reading | None:
-    """Return the first sentence that the body proves."""
+def from_body(subject: Subject, name: Reading | None = None) -> Reading | None:
+    """Return the first sentence that the body proves, unless the `name`'s reading says more."""
     if subject.kind == "constructor" or subject.facts.yields:
         return None
     phrases = Phrases(subject)
     readers: tuple[Callable[[Subject, Phrases], Reading | None], ...] = (
         _empty, _raising, _relay, one_value,
     )  # fmt: skip
-    return next(filter(None, (reader(subject, phrases) for reader in readers)), None)
+    found = next(filter(None, (reader(subject, phrases) for reader in readers)), None)
+    is_read = name and name[0] != LAST_RESORT
+    return None if found and is_read and _ONLY_THE_TYPE.fullmatch(found[1]) else found
 
 
 def raising(subject: Subject) -> str:
