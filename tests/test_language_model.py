@@ -134,6 +134,11 @@ def test_heads_need_not_fill_the_width(tmp_path):
     assert np.abs(ours - (exact - exact.mean(1, keepdims=True))).mean() < 0.05 * exact.std()
 
 
+def test_a_file_whose_name_is_not_unicode_has_a_prompt(checkpoint):
+    method = subject(ONE)._replace(path="caf\udce9.py")
+    assert bytes(prompt.prompt_ids(method, Vocabulary(checkpoint))).startswith(b"module caf?\n")
+
+
 def test_the_longest_prompt_fits_the_graph(checkpoint):
     code = "def f(x):\n" + "    x = g(x)\n" * 5000 + "    return the_end"
     long = subject(code)._replace(owner_summary="word" * 900)

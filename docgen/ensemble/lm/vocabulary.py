@@ -25,6 +25,7 @@ class Vocabulary:
 
     def encode(self, text: str) -> list[int]:
         """Return the ids of a text."""
+        text = text.encode(errors="replace").decode()  # a file's name need not be Unicode
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
     def decode(self, ids: Sequence[int]) -> str:
