@@ -35,6 +35,11 @@ def explained(error: OSError) -> str:
     return f"{error.strerror or error}; {cure}"
 
 
+def gist(error: BaseException) -> str:
+    """Return the first line of a library's error, to quote in a message."""
+    return str(error).strip().partition("\n")[0] or type(error).__name__
+
+
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """Return " Did you mean X?" for the known word that is nearest to a mistyped one, or ""."""
     from difflib import get_close_matches

@@ -8,11 +8,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
-from importlib import import_module
 from typing import NamedTuple
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
+from docgen.source.grammars import parser_for
 from docgen.source.trees import COMMENTS, descend, operands
 
 _STRINGS = frozenset({"string", "string_literal", "character_literal"})
@@ -21,6 +21,7 @@ _LITERALS = _STRINGS | {"integer", "float", "true", "false", "none"}
 _MEMBERS = frozenset({"attribute", "field_access"})
 _ELEMENTS = frozenset({"subscript", "array_access"})
 _NOT_VALUES = frozenset({"type", "decorator", "modifiers"})
+_parser = cache(parser_for)
 
 _Reaching = dict[bytes, frozenset[int]]  # for each variable, the tokens that may have set it
 
@@ -44,11 +45,6 @@ def data_flow(language: str, code: str, limit: int = 512) -> DataFlow:
     with suppress(RecursionError):  # the edges up to so deep a nest are still right
         tracer.visit(root)
     return DataFlow([_text(leaf).decode() for leaf in leaves], sorted(tracer.edges))
-
-
-@cache
-def _parser(language: str) -> Parser:
-    return Parser(Language(import_module(f"tree_sitter_{language}").language()))
 
 
 def _parse(language: str, code: str, limit: int) -> tuple[Node, list[Node]]:

@@ -98,7 +98,7 @@ def repair(workspace: Workspace, found: Sequence[Finding]) -> Verdict:
         try:
             source = parse(path, files.read(workspace.root / path))
             if any(source.text.data[f.doc.start : f.doc.end] != f.doc.raw.encode() for f in group):
-                raise FileProblem("it changed on disk during the run; run again")
+                raise FileProblem(files.CHANGED)
             content, fixed = mended(source, group)
             if fixed:
                 files.replace(workspace.root / path, source.text.raw, content)

@@ -106,20 +106,6 @@ def branch_point(root: Path, ref: str, tip: str = "HEAD") -> str:
         ) from error
 
 
-def changes(root: Path, *what: str) -> dict[str, str | None]:
-    """Map each file that `git diff WHAT` shows as added or changed to its old path, if any."""
-    rows = iter(
-        _fields(run(root, "diff", "--name-status", "-z", "-M", "--no-relative", *what, "--"))
-    )
-    found: dict[str, str | None] = {}
-    for status in rows:
-        old = next(rows)
-        new = next(rows) if status[0] in "RC" else old
-        if status[0] != "D":
-            found[new] = None if status[0] == "A" else old
-    return found
-
-
 class Difference(NamedTuple):
     """A file on the two sides of a diff. A path is "" on a side where it is no regular file."""
 

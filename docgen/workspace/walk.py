@@ -103,7 +103,8 @@ class Workspace:
 
             raise no_repository(self.root, "--since needs a git repository; leave it out")
         base = git.branch_point(self.root, ref)
-        origins = dict.fromkeys(git.untracked(self.root)) | git.changes(self.root, base)
+        origins = dict.fromkeys(git.untracked(self.root), "")
+        origins |= {found.path: found.old_path for found in git.differences(self.root, base)}
         changed = [path for path in self.selected if path in origins]
         known = [path for path in changed if origins[path]]
         blobs = git.blobs(self.root, [f"{base}:{origins[path]}" for path in known])

@@ -12,7 +12,7 @@ from safetensors.torch import load_file
 
 from docgen import leftovers
 from docgen.ensemble.hub.files import only_pickled, weight_files
-from docgen.errors import DocgenError
+from docgen.errors import DocgenError, gist
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
@@ -30,9 +30,8 @@ def _reading(folder: Path) -> Iterator[None]:
     except DocgenError:
         raise
     except Exception as error:  # transformers, tokenizers and safetensors share no base class
-        cause = str(error).strip().partition("\n")[0] or type(error).__name__
         raise DocgenError(
-            f"cannot load the model in {folder} ({cause}). "
+            f"cannot load the model in {folder} ({gist(error)}). "
             "Fetch it again, or make one with `docgen model train hub`"
         ) from error
 

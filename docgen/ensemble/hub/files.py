@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from docgen.ensemble.loading import Progress, silent
-from docgen.errors import DocgenError
+from docgen.errors import DocgenError, gist
 from docgen.resources import cache_dir
 
 _WEIGHTS = "model.safetensors"
@@ -40,9 +40,8 @@ def locate(model: str, revision: str = "main", progress: Progress = silent) -> P
     except DocgenError:
         raise
     except Exception as error:  # the client lets its HTTP library's own errors through
-        cause = str(error).strip().partition("\n")[0] or type(error).__name__
         raise DocgenError(
-            f"cannot download {model} from huggingface.co ({cause}). Fetch it elsewhere with "
+            f"cannot download {model} from huggingface.co ({gist(error)}). Fetch it elsewhere with "
             f"`hf download {model} --local-dir FOLDER` and name that folder, or name another model"
         ) from error
 

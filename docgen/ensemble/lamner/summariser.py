@@ -24,7 +24,7 @@ from docgen.ensemble.lamner.vocabulary import (
 )
 from docgen.ensemble.stacked.choice import Draft
 from docgen.ensemble.stacked.search import Found, Search, beam, greedy
-from docgen.errors import DocgenError
+from docgen.errors import DocgenError, gist
 
 KIND = "lamner"
 LIBRARY = "library"
@@ -61,9 +61,8 @@ class Summariser:
                 config, tensors = networks.read(folder, LIBRARY)
                 loaded.consult(Library(**tensors), float(config["strength"]))
         except (KeyError, TypeError, ValueError, RuntimeError) as error:
-            cause = str(error).partition("\n")[0]
             raise DocgenError(
-                f"cannot load the model in {folder} ({cause}): "
+                f"cannot load the model in {folder} ({gist(error)}): "
                 "make it again with `docgen model train lamner`"
             ) from error
         return loaded

@@ -16,7 +16,7 @@ from docgen.ensemble.lm import engines
 from docgen.ensemble.lm.store import ModelSource
 from docgen.ensemble.lm.tasks import Continuation, Task, Tokens
 from docgen.ensemble.loading import TORCH_ON_CPU, Options
-from docgen.errors import DocgenError
+from docgen.errors import DocgenError, gist
 
 os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
 os.environ["RAY_ENABLE_UV_RUN_RUNTIME_ENV"] = "0"  # under `uv run` it would upload the project
@@ -202,8 +202,7 @@ def _connect(address: str) -> None:
         vars(ray._private.worker)["print_to_stdstream"] = lambda *_, **__: None
         ray.init(address, **job, log_to_driver=False, logging_level=logging.ERROR)
     except (OSError, ValueError, RuntimeError, ImportError, RayError) as error:
-        cause = str(error).strip().partition("\n")[0]
         raise DocgenError(
-            f"cannot join the Ray cluster at {address}: {cause}. "
+            f"cannot join the Ray cluster at {address}: {gist(error)}. "
             "Check the address, and `ray status`"
         ) from error

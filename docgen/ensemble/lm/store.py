@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from docgen import leftovers
 from docgen.ensemble.loading import Progress
-from docgen.errors import DocgenError
+from docgen.errors import DocgenError, gist
 from docgen.resources import cache_dir
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -49,9 +49,8 @@ def checkpoint(source: ModelSource, progress: Progress) -> Path:
                     source.model, name, revision=source.revision, tqdm_class=bar
                 )
     except Exception as error:  # the client lets its HTTP library's own errors through
-        cause = str(error).partition("\n")[0] or type(error).__name__
         raise DocgenError(
-            f"cannot download {source.model} from huggingface.co ({cause}). "
+            f"cannot download {source.model} from huggingface.co ({gist(error)}). "
             "Run again when that is mended, or use `--ensemble lite`, which needs no download"
         ) from error
     return Path(str(file)).parent
