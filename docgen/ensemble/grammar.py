@@ -10,7 +10,7 @@ from docgen.ensemble.english.details import with_detail
 from docgen.ensemble.english.names import from_name, unread
 from docgen.ensemble.english.values.sentences import value_readings
 from docgen.ensemble.english.wording import spelled_out
-from docgen.ensemble.records import LAST_RESORT, Candidate, Subject
+from docgen.ensemble.records import LAST_RESORT, PROVED, Candidate, Subject
 from docgen.ensemble.vetoes import objections
 
 _MOST_PROVED = 2
@@ -29,7 +29,7 @@ def _candidates(subject: Subject) -> list[Candidate]:
     return [
         Candidate(_written(name[1]), "grammar", name[0], {}),
         *(
-            Candidate(_written(sentence), "grammar", variant, {"proved": 1.0})
+            Candidate(_written(sentence), "grammar", variant, {PROVED: 1.0})
             for variant, sentence in _proved(subject, name)
         ),
     ]

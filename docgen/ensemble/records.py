@@ -8,6 +8,7 @@ from docgen.source.facts import Expr, Facts
 
 # The variant of a sentence that is true and says nothing. Only a threshold of 0 accepts it.
 LAST_RESORT = "unknown"
+PROVED = "proved"  # the signal of `Candidate.is_proved`
 # The signals that a judging model adds to a candidate, as log-odds.
 JUDGED_TRUE, JUDGED_INFORMATIVE = "judged true", "judged informative"
 
@@ -127,6 +128,11 @@ class Candidate(NamedTuple):
     member: str
     variant: str  # which of the member's ways made it; the verifier learns a weight for each
     signals: Mapping[str, float]  # the member's own evidence, named for the verifier
+
+    @property
+    def is_proved(self) -> bool:
+        """Whether the grammar took it from the code or its context, and not from the name alone."""
+        return PROVED in self.signals
 
     @property
     def is_borrowed(self) -> bool:

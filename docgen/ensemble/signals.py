@@ -12,7 +12,7 @@ from docgen.comments.words import FUNCTION_WORDS, overlap, split, stem, stems
 from docgen.ensemble.english.lexicon import VERBS, VERBS_OR_NOUNS
 from docgen.ensemble.english.results import gives_result, gives_truth, may_give_null
 from docgen.ensemble.english.wording import in_mood, mood_of, spelled_out
-from docgen.ensemble.records import JUDGED_INFORMATIVE, JUDGED_TRUE, Candidate, Subject
+from docgen.ensemble.records import JUDGED_INFORMATIVE, JUDGED_TRUE, LAST_RESORT, Candidate, Subject
 
 _NEEDS_NO_GROUND = stems(
     "return get set create new initialize value none null true false not no all each"
@@ -56,10 +56,21 @@ class Evidence:
         # Any model may stand behind another member, so its name and variant earn it no trust.
         member = _kind(candidate)
         variant = candidate.variant if member == candidate.member else "any"
-        own = {**shared, **candidate.signals, variant: 1.0}
+        own = {**shared, **candidate.signals, variant: 1.0} | self._foundation(candidate)
         named = shared | {f"{member}: {name}": value for name, value in own.items()}
         named |= self._judgement(candidate)
         return {name: float(value) for name, value in named.items() if value}
+
+    def _foundation(self, candidate: Candidate) -> dict[str, float]:
+        """Let a sentence that builds on the reading of the name share that reading's risk."""
+        if not candidate.is_proved:
+            return {}
+        words = stems(candidate.text)
+        return {
+            other.variant: 1.0
+            for other, theirs in self._candidates
+            if _source(other) == "grammar" and other.variant != LAST_RESORT and theirs <= words
+        }
 
     def _judgement(self, candidate: Candidate) -> dict[str, float]:
         """Add what a judging model made of the candidate, and of the others for the method."""
@@ -140,7 +151,7 @@ class Evidence:
         verb = stem(candidate.text.partition(" ")[0])
         found: dict[str, float] = {}
         for other, theirs in self._visible(candidate):
-            source = other.variant if other.member == "model" else _kind(other)
+            source = _source(other)
             found[f"{source} is there"] = 1
             found[f"words shared with {source}"] = overlap(words, theirs)
             found[f"said by {source} too"] = len(words & theirs) / (len(words) or 1)
@@ -148,6 +159,12 @@ class Evidence:
             if other.member == "model":
                 found[f"{source}'s log-probability"] = other.signals["mean log-probability"]
         return found
+
+
+def _source(candidate: Candidate) -> str:
+    if candidate.member == "model":
+        return candidate.variant
+    return "proof" if candidate.is_proved else _kind(candidate)
 
 
 def _kind(candidate: Candidate) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from sklearn.feature_extraction import DictVectorizer
@@ -17,6 +17,7 @@ from docgen.training.labels import FALSE, INFORMATIVE, Row, candidate_of
 # signals once a model has judged, and the judgement itself is held back least.
 _STRENGTHS = {"plain": 0.1, "judged": 0.01}
 _FREEDOM_OF_THE_JUDGEMENT = 5
+_PRIOR = "judged by the plain weights"
 _OF_A_MODEL = re.compile("judged|log-probability|unsure tokens")  # among signals
 
 Case = tuple[dict[str, float], str]  # a candidate's signals, and its label
@@ -47,8 +48,8 @@ def fit(examples: Sequence[Case]) -> Verifier:
     """Learn the chance of being true, and of being informative when true."""
     plain = [case for case in examples if "judged chance" not in case[0]]
     judged = [case for case in examples if "judged chance" in case[0]]
-    weights = _both(plain, _STRENGTHS["plain"])
-    return Verifier(weights, _both(judged, _STRENGTHS["judged"]) if judged else weights)
+    weights = _both(plain, _STRENGTHS["plain"], Weights({}, {}))
+    return Verifier(weights, _both(judged, _STRENGTHS["judged"], weights) if judged else weights)
 
 
 def save(verifier: Verifier, file: Path) -> None:
@@ -57,19 +58,30 @@ def save(verifier: Verifier, file: Path) -> None:
     file.write_text(json.dumps(document, indent=1) + "\n", "utf-8")
 
 
-def _both(examples: Sequence[Case], strength: float) -> Weights:
+def _both(examples: Sequence[Case], strength: float, prior: Weights) -> Weights:
     true = [(signals, label != FALSE) for signals, label in examples]
     informative = [(s, label == INFORMATIVE) for s, label in examples if label != FALSE]
-    return Weights(_weights(true, strength), _weights(informative, strength))
+    return Weights(
+        _weights(true, strength, prior.true), _weights(informative, strength, prior.informative)
+    )
 
 
 def _weights(
-    examples: Sequence[tuple[dict[str, float], bool]], strength: float
+    examples: Sequence[tuple[dict[str, float], bool]], strength: float, prior: Mapping[str, float]
 ) -> dict[str, float]:
+    """Fit one table. The prior's score is one more signal, and is folded in afterwards."""
     signals, answers = zip(*examples, strict=True)
+    rows = [
+        row | {_PRIOR: sum(prior.get(name, 0.0) * value for name, value in row.items())}
+        for row in signals
+    ]
     columns = DictVectorizer(sparse=False)
-    table, names = columns.fit_transform(signals), columns.feature_names_
+    table, names = columns.fit_transform(rows), columns.feature_names_
     scales = [_FREEDOM_OF_THE_JUDGEMENT if name.startswith("judged") else 1 for name in names]
     model = LogisticRegression(C=strength, max_iter=2000).fit(table * scales, answers)
-    named = zip([BIAS, *names], [model.intercept_[0], *model.coef_[0] * scales], strict=True)
-    return {name: round(float(weight), 4) for name, weight in named}
+    own = dict(zip(names, model.coef_[0] * scales, strict=True))
+    trust = own.pop(_PRIOR)
+    weights = {
+        name: own.get(name, 0) + trust * prior.get(name, 0) for name in sorted({*own, *prior})
+    }
+    return {name: round(float(w), 4) for name, w in (weights | {BIAS: model.intercept_[0]}).items()}

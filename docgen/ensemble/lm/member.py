@@ -73,7 +73,8 @@ class LanguageModel:
         ]
         for other in others if self._format > 1 else ():
             given = sentence_ids(other.text, subject.language, self._vocabulary)
-            if other.variant != LAST_RESORT and len(given) <= _LONGEST_GIVEN:
+            is_guess = other.variant != LAST_RESORT and not other.is_proved
+            if is_guess and len(given) <= _LONGEST_GIVEN:
                 cue = cue_ids("detailed", subject, self._vocabulary)
                 questions.append((other, Fork(cue, given)))
         return questions
