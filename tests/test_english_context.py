@@ -50,7 +50,7 @@ def of_class(summary, name="Basket"):
             "fixed arguments",
             " with the default shop.",
         ),
-        ("Basket() { setLimit(12); }", "defaults", " with the limit set to 12."),
+        ("Basket() { setLimit(12); }", "defaults", " with a limit of 12."),
         (
             init("self.clock = clock or Clock()", "clock=None"),
             "fallback",
@@ -59,7 +59,7 @@ def of_class(summary, name="Basket"):
         (
             init("if limit is None:\n    limit = 5\nself.limit = limit", "limit=None"),
             "fallback",
-            ", using 5 if no limit is given.",
+            " the given limit, which defaults to 5.",
         ),
         (
             "Basket(Path root) { this.root = root == null ? HOME : root; }",
@@ -91,23 +91,38 @@ def of_class(summary, name="Basket"):
             "takes",
             ", taking the owner from the given order.",
         ),
-        (init("self.file = open(path)", "path"), "opens", ", opening the given path."),
-        (init("self.worker = make()\nself.worker.start()"), "starts", ", then start the worker."),
+        (init("self._items = []", name="Queue"), "defaults", "Create an empty queue."),
         (
-            "Basket(Shop shop) { shop.addPriceListener(this); }",
-            "registers",
-            " as a listener of the given shop.",
+            init("super().__init__(**options)", "owner, **options"),
+            "forwards",
+            ", passing other keyword arguments to the base class.",
+        ),
+        (
+            init("self.token = token or secrets.token_hex(8)", "token=None"),
+            "fallback",
+            ", using a default token if none is given.",
+        ),
+        (
+            init("self.port = port or DEFAULT_PORT", "port=None"),
+            "fallback",
+            ", using the default port if none is given.",
+        ),
+        (init("self.tx = tx or Text()", "tx=None"), "fallback", "; `tx` defaults to a new `Text`."),
+        (
+            init("self.worker = make()\nself.worker.start()"),
+            "own steps",
+            ", then start the worker.",
         ),
         (init("self._load_prices()"), "own steps", ", then load the prices."),
         (
             "Basket(Shop shop) { this.shop = requireNonNull(shop); }",
             "demands",
-            "; the shop must not be `null`.",
+            " the given shop, which must not be `null`.",
         ),
         (
             "Basket(Shop shop, int limit) {}\nBasket(Shop shop) { this(shop, 10); }",
             "fixed arguments",
-            " the limit set to 10.",
+            " and a limit of 10.",
         ),
         (
             "Basket(Shop shop, int limit) {}\nBasket() { this(null, DEFAULT_LIMIT); }",
@@ -116,14 +131,9 @@ def of_class(summary, name="Basket"):
         ),
         (init("super().__init__(strict=True)"), "fixed arguments", " with `strict` set to True."),
         (
-            "Basket() { super(Kind.WICKER); }",
-            "to the parent",
-            ", passing `Kind.WICKER` to the superclass.",
-        ),
-        (
             init("super().__init__(f'no such item: {name}')", "name", "StockError"),
             "message",
-            " a message built from the given name.",
+            " a message that names the given name.",
         ),
         (
             init("raise TypeError('use open')"),
@@ -159,7 +169,17 @@ def test_a_constructor_says_what_its_body_proves(code, variant, ending):
         ("Basket(Comparator<Item> order) { items = new TreeSet<>(order); }", "copy"),
         ("Basket(int[] prices) { this.prices = Arrays.copyOf(prices, 2); }", "copy"),
         (init("items = pick(items)\nself.items = list(items)", "items"), "copy"),
-        (init("self.open = lambda: open(path)", "path"), "opening"),
+        (init("self._colors = self.build()\nself._cache = {}", name="Table"), "empty table"),
+        (init("self._items = [1]\nself._cache = {}", name="Queue"), "empty queue"),
+        (init("self.items = items or []", "items=None"), "empty"),
+        (init("self.token = token or environ.get(KEY, None)", "token=None"), "default"),
+        (init("self.rng = rng or np.random._rand", "rng=None"), "_rand"),
+        (init("self.GM = GM", "GM"), "set to"),
+        (init("self.lowpt = {}\nself.encoder = Encoder()"), " with "),
+        (init("super().__init__()", "owner, **options"), "passing"),
+        (init("super().__init__(**options)", "**options"), "passing"),
+        (init("super().__init__(f'no {len(items)} left')", "items", "StockError"), "names"),
+        ("Basket() { super(Kind.WICKER); }", "WICKER"),
         (init("if eager:\n    self.worker.start()", "eager"), "start"),
         ("Basket(int limit) {}\nBasket() { this(10); limit = 3; }", "10"),
         ("Basket(int limit) {}\nBasket(long weight) {}\nBasket() { this(10); }", "10"),
@@ -188,15 +208,33 @@ def test_a_later_verb_follows_the_mood():
             "Packer",
             "Create a packer that splits an order into parcels.",
         ),
-        ("Convert a price to cents.", "Cents", "Create an object that converts a price to cents."),
-        ("This class acts as a till.", "Checkout", "Create an object that acts as a till."),
+        ("Convert a price to cents.", "Cents", "Create a `Cents` that converts a price to cents."),
+        ("This class acts as a till.", "Checkout", "Create a `Checkout` that acts as a till."),
         ("Represents a shelf in a shop.", "Shelf", "Create a shelf in a shop."),
         (
             "Raised when stock runs out.",
             "StockError",
-            "Create the exception that is raised when stock runs out.",
+            "Create the exception raised when stock runs out.",
         ),
         ("Base class for a discount rule.", "Offer", "Initialize a discount rule."),
+        (
+            "Sent when a till opens.",
+            "Opened",
+            "Create an `Opened`, which is sent when a till opens.",
+        ),
+        ("This filter accepts sale items.", "Filter", "Create a filter that accepts sale items."),
+        ("Stores prices by day.", "Ledger", "Create a ledger that stores prices by day."),
+        ("Describes a shelf in a shop.", "Bay", "Create a shelf in a shop."),
+        (
+            "Indicates that stock ran out.",
+            "TillError",
+            "Create an exception indicating that stock ran out.",
+        ),
+        ("Wraps an order that was sent, but never paid.", "Lost", None),
+        ("A rule of the form: price < limit.", "Offer", None),
+        ("Implements the Mapping interface.", "Prices", None),
+        ("Records kept by the till.", "Journal", None),
+        ("Error opening a till.", "TillError", None),
         ("A basket.", "Basket", None),
         ("A basket must be emptied before use.", "Basket", None),
         ("The till just adds up prices.", "Till", None),
@@ -322,7 +360,7 @@ def test_a_value_that_the_class_may_change_is_no_default(declared):
 
 def test_an_overload_names_what_it_fixes():
     code = "void add(Item item, int count) {}\nvoid add(Item item) { add(item, 1); }"
-    assert said(code)["named overload"].endswith(", with the count set to 1.")
+    assert said(code)["named overload"].endswith(", with a count of 1.")
     assert "named overload" not in said(code.replace("Item item, int", "Gift item, int"))
 
 
@@ -393,7 +431,7 @@ WEIGH = 'def weigh(item):\n    """Add up the mass of every part."""\n    return 
             "/** Rings up a sale. */\nvoid add(Item item, int count) {}\n"
             "void add(Item item) { add(item, 1); }",
             "callee and arguments",
-            "Ring up a sale, with the count set to 1.",
+            "Ring up a sale, with a count of 1.",
         ),
     ],
 )

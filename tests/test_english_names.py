@@ -133,4 +133,49 @@ def test_a_bare_construction_does_not_displace_a_readable_name():
         ]
 
     assert "Create a new `Row`." not in said("parse_header")
-    assert "Create a new `Row`." in said("qux")
+
+
+@pytest.mark.parametrize(
+    ("head", "body", "sentence"),
+    [
+        ("void setSkipBlankLines(boolean b)", "g(b)", "set whether to skip blank lines"),
+        ("void setFailOnError(boolean b)", "g(b)", "set whether to fail on error"),
+        ("void setSslEnabled(boolean b)", "g(b)", "set whether SSL is enabled"),
+        ("void setVerbose(boolean b)", "g(b)", "set the verbose flag"),
+        ("long getTimeoutMillis()", "return g()", "return the timeout in milliseconds"),
+        ("Row getNext()", "return g()", "return the next value"),
+        ("float readFloat()", "return g()", "read a float"),
+        ("void markRowDirty(int i)", "g()", "mark the row as dirty"),
+        ("@property\ndef init_mode(self)", "return g()", "return the initialization mode"),
+        (
+            "def getint(self, key, default)",
+            "return g()",
+            "return the requested value as an integer",
+        ),
+        ("def action_scroll_down(self)", "g()", "scroll down"),
+        ("def on_get(self, req, resp)", "g()", "handle a GET request"),
+        ("def on_delete(self, event)", "g()", "handle the delete event"),
+        ("def is_mapping(obj)", "return g()", "return whether the given object is a mapping"),
+        ("def is_sorted(rows)", "return g()", "return whether the given rows are sorted"),
+        (
+            "def can_read(self, path)",
+            "return g()",
+            "return whether this basket can read the given path",
+        ),
+    ],
+)
+def test_a_name_reads_as_a_developer_would_say_it(head, body, sentence):
+    assert read(head, body)[1] == sentence
+
+
+@pytest.mark.parametrize(
+    "name",
+    "call_soon log_likelihood copy_large read_write_lock test_add_all_at_index".split(),
+)
+def test_a_verb_takes_no_object_that_is_not_one(name):
+    assert read(f"def {name}(self, a, b)")[0] == LAST_RESORT
+
+
+@pytest.mark.parametrize("head", ["def start_a(self, x)", "def end_a(self)", "void extendA(int x)"])
+def test_a_last_word_of_one_letter_is_no_article(head):
+    assert read(head, "g()")[0] == LAST_RESORT

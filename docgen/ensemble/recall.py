@@ -6,12 +6,14 @@ from difflib import SequenceMatcher
 
 from docgen.comments.words import split, stems
 from docgen.ensemble.english.context.readings import from_other_comments
-from docgen.ensemble.english.wording import mood_of
+from docgen.ensemble.english.wording import a, is_plural, mood_of
 from docgen.ensemble.records import Candidate, Neighbour, Subject
 
 _LEAST_CODE_OVERLAP = 0.3
+_LEAST_BETWEEN_CONSTRUCTORS = 0.6
 _UNUSABLE = re.compile(
-    r"(?i)\b(todo|fixme|xxx|deprecated|see|like|same as|inheritdoc|above|below)\b|[{}\\]|[:,]$"
+    r"(?i)\b(todo|fixme|xxx|deprecated|see|like|same as|inheritdoc|above|below|my|e\.g)\b"
+    r"|[{}\\]|[:,]$"
 )
 _LONGEST = 18  # words
 _ANY_OWNER = stems("object instance class method")
@@ -55,6 +57,9 @@ def _candidate(subject: Subject, neighbour: Neighbour) -> Candidate | None:
         return None
     if _UNUSABLE.search(summary) or not 1 < len(summary.split()) <= _LONGEST:
         return None
+    is_stranger = subject.kind == "constructor" and not neighbour.same_owner
+    if is_stranger and neighbour.code_overlap < _LEAST_BETWEEN_CONSTRUCTORS:
+        return None  # all constructors have one name, and much the same code
     other_owner, _, other_name = example.name.rpartition(".")
     text = _swapped(summary, split(other_name), split(subject.simple_name))
     if not text:
@@ -108,6 +113,9 @@ def _swapped(summary: str, theirs: tuple[str, ...], ours: tuple[str, ...]) -> st
         if change != "replace" or (start == 0 and mood_of(theirs[0])):
             return ""  # a word with no counterpart, or another verb: a different job
         old, new = " ".join(theirs[start:end]), " ".join(ours[new_start:new_end])
+        if is_plural(old) != is_plural(new):
+            return ""  # an article or a verb would no longer agree
+        summary = re.sub(rf"(?i)(?<= )an? {re.escape(old)}\b", a(new)[: -len(new)] + old, summary)
         summary, swaps = re.subn(rf"(?i)(?<![`\w]){re.escape(old)}\b", new, summary)
         if not swaps:
             return ""

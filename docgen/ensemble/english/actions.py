@@ -1,14 +1,15 @@
 """A sentence from a name that starts with a verb."""
 
 import re
+from itertools import pairwise
 
 from docgen.comments.words import stem
 from docgen.ensemble.english import lexicon
 from docgen.ensemble.english.lexicon import PARTICLES, PREPOSITIONS, VERBS, VERBS_OR_NOUNS
 from docgen.ensemble.english.nouns import is_jargon, is_noun
+from docgen.ensemble.english.questions import flag_phrase
 from docgen.ensemble.english.results import gives_result, gives_truth
 from docgen.ensemble.english.wording import (
-    a,
     given,
     indefinite,
     is_flag,
@@ -18,7 +19,6 @@ from docgen.ensemble.english.wording import (
     mood_of,
     names_a_thing,
     parameter_words,
-    spelled_out,
     the,
     this,
 )
@@ -47,6 +47,7 @@ _CALLBACKS = ("handler", "wrapper", "callback", "hook", "op")  # resize_handler 
 # Endings that say how or when a thing is done.
 _MANNERS = {
     "async": " asynchronously", "once": " once", "again": " again", "now": " now",
+    "soon": " soon", "twice": " twice",
     "forever": " forever", "later": " later", "recursive": " recursively", "in place": " in place",
     "inplace": " in place", "nowait": " without waiting", "no wait": " without waiting",
     "internal": "", "implementation": "", "if needed": " if needed",
@@ -54,10 +55,10 @@ _MANNERS = {
     "if absent": " if it is absent", "if missing": " if it is missing",
     "if present": " if it is present", "if exists": " if it exists",
 }  # fmt: skip
-_ADVERB = re.compile(r"[a-z]{3,}(?:[etds]|al|ul|[bz]i)ly|fully")
+_ADVERB = re.compile(r"[a-z]{3,}(?:[etdsn]|al|ul|[bz]i)ly|fully")
 _DIRECTIONS = ("left", "right", "up", "down", "forward", "backward", "back")
 _MOVES = ("move", "scroll", "shift", "rotate", "turn", "step", "go")
-_PHASES = ("start", "stop", "begin", "finish", "pause", "resume", "keep")
+_PHASES = ("start", "stop", "begin", "finish", "pause", "resume", "suspend", "keep")
 _TAKES_A_FUNCTION = "add decorate execute invoke register remove run schedule submit wrap".split()
 _POSITIONS = ("first", "last", "next", "previous")
 _PLACES = ("file", "path", "stream", "writer", "reader", "directory", "output", "URL")
@@ -71,6 +72,8 @@ _THROUGH = {
 }
 _ON_ITSELF = """abort commit connect decrement disconnect execute freeze increment invalidate kill
     reload rewind save""".split()
+_OBJECTS_TOO = {"block", "cache", "filter", "group", "index", "list", "map", "query", "request"}
+PRIMITIVES = ("boolean", "byte", "character", "float", "int", "integer", "string")
 _FORMS = ("string", "dictionary", "list", "array", "tuple", "file", "bytes", "JSON", "XML", "text")
 
 
@@ -130,6 +133,9 @@ def _with_more(subject: Subject, verb: str, said: str, rest: Words) -> Reading:
         said in _TAKES_NO_OBJECT
         or rest[0] == "of"
         or converts
+        or (verb == "log" and gives_result(subject))  # log_likelihood
+        or (rest[0] in ("from", "to", "in") and verb in ("set", "add") and not parameters)
+        or rest[:2] == ("in", "progress")
         or (is_callback and verb in VERBS_OR_NOUNS)
     ):
         return unread((verb, *rest))
@@ -138,16 +144,30 @@ def _with_more(subject: Subject, verb: str, said: str, rest: Words) -> Reading:
             return unread((verb, *rest))
         return "verb and preposition", f"{said} {the(rest)} {given(subject)}"
     if verb == "set" and len(parameters) == 1 and is_flag(parameters[0]):
-        return "set a flag", f"set the {' '.join(rest)}{' flag' * (rest[-1] != 'flag')}"
+        return "set a flag", f"set {flag_phrase(rest)}"
     if is_quality(rest[-1]) and not is_noun(rest[-1]):
+        if said == "mark" and (marked := _marked(subject, rest[:-1])):
+            return "verb and state", f"mark {marked} as {rest[-1]}"
         if said == "set" and len(parameters) == 1:
             return "verb and state", f"set the {' '.join(rest)} state"
         return unread((verb, *rest))
     return _verb_and_object(subject, verb, said, rest)
 
 
+def _marked(subject: Subject, words: Words) -> str:
+    """Name what `mark_row_dirty` or `mark_as_dirty` marks, or return ""."""
+    words = words[:-1] if words[-1:] == ("as",) else words
+    if words:
+        return the(words) if names_a_thing(words) else ""
+    return this(subject) if subject.kind == "method" and not subject.facts.parameters else ""
+
+
 def _verb_and_object(subject: Subject, verb: str, said: str, rest: Words) -> Reading:
     if rest[0] in lexicon.AUXILIARIES or (mood_of(rest[0]) == "third" and verb in _ESTABLISHES):
+        return unread((verb, *rest))
+    has_another_verb = any(w in VERBS and after == "all" for w, after in pairwise(rest))
+    is_a_case = verb == "test" and (mood_of(rest[0]) or rest[4:])  # its words are no phrase
+    if has_another_verb or is_a_case or (verb, rest[0]) == ("read", "write"):
         return unread((verb, *rest))
     if verb in _PHASES and rest[0].endswith("ing"):
         return "verb and gerund", f"{said} {' '.join(rest)}"
@@ -165,6 +185,7 @@ def _verb_and_object(subject: Subject, verb: str, said: str, rest: Words) -> Rea
     if said in _WANTS and rest[0] not in PREPOSITIONS:
         said += f" {_WANTS[said]}"
     one = verb in _ONE_AT_A_TIME and PREPOSITIONS.isdisjoint(rest) and things == rest
+    one |= verb in ("read", "write") and not rest[1:] and rest[0] in PRIMITIVES
     return variant, f"{said} {indefinite(rest) if one else phrase(subject, rest)}"
 
 
@@ -178,11 +199,16 @@ def _trust(subject: Subject, verb: str, things: Words) -> str:
         if not things[1:] and (is_jargon(last) or verb == "make"):  # make_aware
             return LAST_RESORT
         is_held = any(last in parameter_words(p) for p in parameters) or is_plural(last)
+        lacks_a_noun = last in lexicon.MODIFIERS - {"long", "short"} and last.islower()
+        if lacks_a_noun or last in ("aware", "home") or (last.endswith("ing") and not things[1:]):
+            return LAST_RESORT
         if last in (*_DIRECTIONS, *_POSITIONS) or mood_of(last) == "imperative" or len(last) < 3:
             return LAST_RESORT
         return "verb and odd word" if is_held or last.isalpha() else LAST_RESORT
     if things[1:] and things[0] in VERBS - lexicon.NOUNS_TOO | {"add", "get", "set"}:
         return LAST_RESORT  # `watch_show_header` is about something called `show_header`
+    if gives_truth(subject) and not things[1:] and things[0] in VERBS_OR_NOUNS - _OBJECTS_TOO:
+        return LAST_RESORT  # `allocateRelease` does two things
     if gives_truth(subject):  # `useTransaction` may ask, and not act
         return "verb with a truth"
     return "verb" if verb in VERBS - {"ensure", "keep"} else "verb or noun"
@@ -199,6 +225,8 @@ def phrase(subject: Subject, words: Words) -> str:
         return f"{the(words[: at + 1])} the given {' '.join(tail)}"
     if words[at] == "as" or (tail[-1] in _FORMS and words[at] in ("from", "to", "into")):
         return f"{the(words[: at + 1])} {indefinite(tail)}"
+    if words[at] == "in":
+        return the(words)
     return f"{the(words[: at + 1])} {the(tail)}" if is_noun(tail[-1]) else the(words)
 
 
@@ -225,6 +253,7 @@ def _on_a_parameter(subject: Subject, verb: str, said: str) -> Reading | None:
     if said in _THROUGH and is_place and subject.kind != "function" and len(others) < 2:
         return "verb and place", f"{said} {_THROUGH[said]} {argument}"
     is_manner = words[-1].endswith("ing") and stem(words[-1]) == stem(verb)  # encode(encoding)
+    is_manner |= words == (verb,)
     is_manner |= words[-1] in ("function", "callback") and verb not in _TAKES_A_FUNCTION
     if argument.split()[-1] in lexicon.CHANNELS or said in _WANTS or is_manner:
         return None
@@ -256,18 +285,3 @@ def _established(subject: Subject, verb: str, rest: Words) -> Reading:
         return unread((verb, *rest))
     about = the(thing) if thing else given(subject) or this(subject)
     return "verb and state", f"{verb} that {about} {'are' if is_plural(about) else 'is'} {state}"
-
-
-def visit(subject: Subject) -> Reading | None:
-    """Read `visit_If` or `depart_image`, where the rest of the name is a kind of node."""
-    found = re.fullmatch(r"(visit|depart)_?([A-Za-z]\w*)", subject.simple_name)
-    if not found or not subject.facts.parameters or not subject.owner:
-        return None
-    kind, words = found[2], spelled_out(found[2])
-    if (kind[0].islower() and "_" not in subject.simple_name) or is_plural(kind):
-        return None
-    verb = "visit" if found[1] == "visit" else "finish visiting"
-    if not names_a_thing(words) or not PREPOSITIONS.isdisjoint(words):
-        return "visitor", f"{verb} {a(f'`{kind}`')} node"
-    is_node = subject.facts.parameters[0].name == "node" and words[-1] != "node"
-    return "visitor", f"{verb} {indefinite((*words, *['node'] * is_node))}"

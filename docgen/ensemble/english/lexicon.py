@@ -81,8 +81,8 @@ NOUNS_TOO = _words("""
 # Words that turn a name into something other than a noun phrase.
 NO_NOUNS = _words("""
     already both cannot do does dont equals exists how if implies like many maybe multiple needs no
-    non not nothing nowait once only since that then too try unless void what when where while why
-    wont
+    non not nothing nowait once only since soon that then too try twice unless void what when where
+    while why wont
 """)
 
 # "<name> to <verb>" is safe for the sole or namesake parameter of a method named by these.
@@ -144,6 +144,18 @@ ADJECTIVES = _words("""
     trivial true unary undone unique unknown unsafe valid verbose vertical virtual volatile weak
     written zero
 """)
+# These stand before a noun, and are in none of the other lists.
+MODIFIERS = _words("""
+    adaptive additional auto auxiliary backward base best bottom circular classic common complex
+    compound conditional cross cumulative daily dead double dummy ephemeral exponential extra fake
+    fast first flat foreign forward friendly general generic greedy hierarchical high hybrid inbound
+    incremental individual initial inner inverse IPv4 IPv6 Java JUnit large last latest left legacy
+    linear live logical long longest low lower main major manual max middle minimal minor multi
+    multipart nearest next NumPy OAuth old original outbound outer own passive periodic plain
+    positional pretty previous pure Python QName quick random raw recent right self semantic serial
+    short shortest single small smart soft standard strong sub super temporary top transitive
+    universal upper upstream visual web whole wide XPath
+""")
 # Names that tell a reader nothing.
 VAGUE = _words("ans arg data obj out output res result results ret retval temp tmp val value")
 
@@ -178,7 +190,9 @@ ABBREVIATIONS = dict(
     defs=definitions defn=definition ptr=pointer regexp=regex secs=seconds seqs=sequences
     toks=tokens tok=token filesystem=file+system mimetype=MIME+type entrypoint=entry+point
     returncode=return+code cond=condition bbox=bounding+box coro=coroutine cnxn=connection
-    ipv4=IPv4 ipv6=IPv6 oauth=OAuth
+    junit=JUnit xpath=XPath qname=QName acls=ACLs etag=ETag eol=EOL mro=MRO jdk=JDK jndi=JNDI
+    millis=milliseconds nanos=nanoseconds micros=microseconds modname=module+name prog=program
+    coord=coordinate annot=annotation ops=operations smtps=SMTPS imap=IMAP ldap=LDAP nio=NIO
     ipv4=IPv4 ipv6=IPv6 oauth=OAuth
     java=Java python=Python numpy=NumPy
     acl=ACL ansi=ANSI arn=ARN aws=AWS cli=CLI crc=CRC dom=DOM eof=EOF ftp=FTP gpu=GPU jvm=JVM

@@ -3,9 +3,10 @@
 import re
 
 from docgen.ensemble.english import lexicon
-from docgen.ensemble.english.actions import Reading, Words, action, unread, visit
+from docgen.ensemble.english.actions import Reading, Words, action, unread
+from docgen.ensemble.english.handlers import event, visit
 from docgen.ensemble.english.lexicon import PREPOSITIONS, VERBS, VERBS_OR_NOUNS
-from docgen.ensemble.english.questions import question, task
+from docgen.ensemble.english.questions import flag_phrase, question, task
 from docgen.ensemble.english.results import gives_itself, gives_result, gives_truth, returned
 from docgen.ensemble.english.things import SETTINGS, gives_a_function, reads_a_field, thing
 from docgen.ensemble.english.wording import (
@@ -13,12 +14,14 @@ from docgen.ensemble.english.wording import (
     in_mood,
     indefinite,
     is_adjective,
+    is_english,
     is_flag,
     is_plural,
     is_quality,
     listed,
     mood_of,
     names_a_thing,
+    noun_words,
     owner_words,
     parameter_words,
     spelled_out,
@@ -30,17 +33,18 @@ __all__ = ["from_name", "unread"]
 
 _ALWAYS_ACTS = ("build", "check", "run", "clean", "close", "open", "start", "copy", "split")
 _ACTS_ON_THE_REST = ("list", "format", "parse")
-_SHORT_VERBS = {"gen": "generate", "iter": "iterate", "prep": "prepare", "mk": "make"}
+_SHORT_VERBS = {
+    "gen": "generate",
+    "iter": "iterate",
+    "aiter": "iterate",
+    "prep": "prepare",
+    "mk": "make",
+}
 _PREFIXES = {"try": "try to {}", "maybe": "{} if necessary", "safe": "{} safely"}
 _MAKES = ("get", "make", "create", "build", "generate", "compile", "return", "wrap", "bind")
+_ACTIONS = VERBS | {"focus", "close", "scroll", "switch"}
 _KEYS = ([("key",)], [("name",)])
 _FACTORIES = ("of", "from", "create", "make", "new", "value of", "new instance", "construct")
-_HAPPENINGS = frozenset(
-    """aborted accepted added attached cancelled changed clicked closed completed connected created
-    deleted destroyed disconnected done dropped ended established expired failed finished loaded
-    lost made modified moved opened pressed received registered released removed resized resolved
-    selected sent skipped started stopped succeeded updated written""".split()
-)
 _MANAGES_A_CONTEXT = re.compile(r"(?m)^\s*@(?:\w+\.)?(?:async)?contextmanager\b")
 
 
@@ -60,7 +64,10 @@ def from_name(subject: Subject) -> Reading:
 
 def _words(subject: Subject) -> Words:
     """Spell the name out, without a prefix that says nothing of what the method does."""
-    words = spelled_out(subject.simple_name) or ("value",)
+    spell = noun_words if subject.kind == "property" else spelled_out
+    words = spell(subject.simple_name) or ("value",)
+    if words[0] == "action" and not gives_result(subject) and not _ACTIONS.isdisjoint(words[1:2]):
+        words = words[1:]
     if words[0] in ("async", "internal", "do") and words[1:] and words[1] in VERBS:
         words = words[1:]
     if re.match("a(?!sync)", words[0]) and not mood_of(words[0]) and "async def" in subject.code:
@@ -74,7 +81,7 @@ def _reading(subject: Subject, words: Words) -> Reading:
         return asked
     if special := visit(subject) or _accessor(subject, words) or _conversion(subject, words):
         return special
-    if special := _factory(subject, words) or _event(subject, words):
+    if special := _factory(subject, words) or event(subject, words):
         return special
     if first in _PREFIXES and rest and mood_of(rest[0]) == "imperative" and rest[0] != "get":
         variant, sentence = action(subject, rest)
@@ -97,12 +104,16 @@ def _question(subject: Subject, words: Words) -> Reading | None:
     if gives_a_function(subject) or is_other:
         return unread(words)
     is_state = first == "is" and rest and is_adjective(rest[-1]) and question(subject, words)
+    if first in ("is", "get") and rest[1:] and rest[0] in ("has", "can"):
+        words, first, rest = rest, rest[0], rest[1:]
     if first in ("is", "get") and rest and reads_a_field(subject) and not is_state:
         if rest[0] in SETTINGS and rest[1:] and (asked := task(rest)):
             return "predicate", f"return whether {asked}"
-        return "flag", f"return the {' '.join(rest)}{' flag' * (rest[-1] != 'flag')}"
-    only_tells = not facts.parameters and facts.statements == 1
-    if first in SETTINGS and only_tells and (not facts.calls or subject.kind == "property"):
+        return "flag", f"return {flag_phrase(rest)}"
+    looks = all(call.expr.value in ("isinstance", "len") for call in facts.calls)
+    only_tells = facts.statements == 1 and not facts.placeholder
+    only_tells |= facts.statements == 1 and not facts.parameters
+    if first in SETTINGS and only_tells and (looks or subject.kind == "property"):
         words = ("should", *words)
     if asked := question(subject, words):
         return _kind_of_question(subject, first), f"return whether {asked}"
@@ -161,8 +172,8 @@ def _accessor(subject: Subject, words: Words) -> Reading | None:
         named = rest
     if named[-1] in PREPOSITIONS or (is_quality(named[-1]) and not is_flag(parameter)):
         named = (*named, "value")
-    flag = is_flag(parameter) and named[-1:] != ("flag",)
-    return "setter", f"set the {' '.join(named)}{' flag' * flag}"
+    said = flag_phrase(named) if is_flag(parameter) else f"the {' '.join(named)}"
+    return "setter", f"set {said}"
 
 
 def _conversion(subject: Subject, words: Words) -> Reading | None:
@@ -173,7 +184,7 @@ def _conversion(subject: Subject, words: Words) -> Reading | None:
         return None
     if not names_a_thing(target) and target[-1:] not in (("int",), ("long",), ("double",)):
         return None
-    if "or" in target or not PREPOSITIONS.isdisjoint(target):
+    if "or" in target or any(map(is_plural, target[-2:-1])) or not PREPOSITIONS.isdisjoint(target):
         return None
     result = indefinite(("integer",) if target == ("int",) else target)
     if not source:
@@ -206,14 +217,10 @@ def _factory(subject: Subject, words: Words) -> Reading | None:
     first, rest, facts = words[0], words[1:], subject.facts
     if not gives_result(subject) or gives_itself(subject) or subject.kind == "property":
         return None
-    if first == "new" and names_a_thing(rest) and rest != ("instance",):
+    is_own = _makes_own(subject)
+    if first == "new" and names_a_thing(rest) and not (rest == ("instance",) and is_own):
         return "conversion", f"create {indefinite(('new', *rest))}"
-    declared = re.split(r"[<\[]", facts.return_type)[0].rpartition(".")[2]
-    builds = any(
-        value.text.startswith("cls(") or value.value == subject.owner for value in returned(subject)
-    )
-    is_own = declared in ("Self", subject.owner) or builds
-    if not subject.owner or not (is_own or (first == "from" and not declared)):
+    if not subject.owner or not (is_own or (first == "from" and not facts.return_type)):
         return None
     made = indefinite(_class_words(subject))
     if first == "from" and facts.parameters and names_a_thing(rest):
@@ -223,23 +230,18 @@ def _factory(subject: Subject, words: Words) -> Reading | None:
     if first == "from" or " ".join(words) in _FACTORIES:
         sole = len(facts.parameters) == 1 and facts.parameters[0].kind == "plain"
         source = f" from {given(subject)}" * (sole and not is_flag(facts.parameters[0]))
-        return "factory", f"{'create' if builds else 'return'} {made}{source}"
+        return "factory", f"{'create' if _builds(subject) else 'return'} {made}{source}"
     return None
 
 
-def _event(subject: Subject, words: Words) -> Reading | None:
-    first, rest, facts = words[0], words[1:], subject.facts
-    if first == "on" and rest and subject.kind != "property":
-        if len(facts.parameters) == 1 and facts.parameters[0].name in ("callback", "fn", "func"):
-            return unread(words)  # it takes a handler, and is none
-        return "event", f"handle the {' '.join(rest)}{' event' * (rest[-1] != 'event')}"
-    if first == "main" and not rest and subject.kind == "function":
-        return "event", "run the program"
-    is_told = subject.kind == "method" and not gives_result(subject) and first not in VERBS
-    if is_told and names_a_thing(words[:-1]) and words[-1] in _HAPPENINGS:
-        is_verb = first in VERBS_OR_NOUNS and first not in ("request", "process", "test")
-        return None if is_verb else ("past event", f"handle the {' '.join(words)} event")
-    return None
+def _builds(subject: Subject) -> bool:
+    return any(v.text.startswith("cls(") or v.value == subject.owner for v in returned(subject))
+
+
+def _makes_own(subject: Subject) -> bool:
+    """Tell whether the result is an instance of the method's own class."""
+    declared = re.split(r"[<\[]", subject.facts.return_type)[0].rpartition(".")[2]
+    return declared in ("Self", subject.owner) or _builds(subject)
 
 
 def _class_words(subject: Subject) -> Words:
@@ -249,6 +251,7 @@ def _class_words(subject: Subject) -> Words:
     # The instances of `InvalidURL` are no URLs.
     is_error = owner[0] in ("invalid", "bad", "unknown") and owner[-1] not in ("error", "exception")
     plain = names_a_thing(owner) and PREPOSITIONS.isdisjoint(owner) and not is_plural(owner[-1])
+    plain = plain and is_english(owner) and not subject.owner.isupper()
     return owner if spelled and plain and not is_error else (f"`{subject.owner}`",)
 
 
@@ -257,10 +260,11 @@ def _constructor(subject: Subject) -> str:
     sentence = (
         f"initialize the {owner}" if subject.language == "python" else f"create a new {owner}"
     )
-    named = [(*parameter_words(p), *["flag"] * is_flag(p)) for p in parameters if p.kind == "plain"]
-    plain = all(names_a_thing(words) and words[0] not in PREPOSITIONS for words in named)
-    plain = plain and not any(len(words[0]) < 3 and words[0].islower() for words in named)
-    if plain and 0 < len(named) == len(set(named)) <= 3:
-        names = [" ".join(words).replace("flag flag", "flag") for words in named]
+    named = [parameter_words(p) for p in parameters if p.kind == "plain"]
+    plain = all(names_a_thing(words) and is_english(words) for words in named)
+    plain = plain and not any(is_flag(p) for p in parameters if p.kind == "plain")
+    names = [" ".join(words) for words in named]
+    is_verb = any(words[1:] and words[0] in VERBS - lexicon.NOUNS_TOO for words in named)
+    if plain and not is_verb and 0 < len(names) == len(set(names) - {owner}) <= 3:
         sentence += f" with the given {listed(names)}"
     return sentence

@@ -8,77 +8,95 @@ from docgen.ensemble.english.lexicon import ABBREVIATIONS, ADJECTIVES, VERBS, VE
 # Those that their ending does not give away, in the singular.
 _COUNTED = frozenset(
     """
-    account accuracy action activity actor address age agent aggregate alarm algorithm alias
-    alphabet alternative amount analysis ancestor anchor angle answer application arc archive area
-    argument array arrow article artifact aspect asset atom attempt attribute author axis backend
-    background backlog backoff backup bag balance band banner bar barrier base baseline basket batch
-    bean behavior behaviour benchmark bias bin binding bit bitmap blob block board body book
-    bookmark bool boolean border bound boundary box bracket branch breakpoint bridge bucket budget
-    buffer bug building bullet bundle bus button byte bytecode cache calendar call callable callback
-    callee candidate canvas caption card cart case catalog category cause cell certificate chain
-    challenge change channel chapter character charset chart check checkbox checkpoint checksum
-    child choice chunk cipher circle city claim class classpath clause cleanup client clipboard
-    clock closure cluster code codec color colour column comma command comment commit component
-    config conflict console constant constraint content context contract control cookie coordinate
-    copy core corpus cost count country credential cursor curve cutoff cycle daemon dashboard
-    database dataframe dataset date datetime day deadline decimal default degree delay delegate
-    delta depth detail device diagnostic diagram dialect dialog dictionary diff digest digit
-    directive directory discount disk display docstring document domain dot download draft drawing
-    dtype duplicate edge editor effect element email embedding encoding end ending endpoint engine
-    entity entry enum envelope epoch error event example executable exit expiry export facet fact
-    factory fallback family fault feature field figure file filter fingerprint fixture flag float
-    floor flow font footnote form format formula frame framework future game gap gateway glob goal
-    gradient grammar graph grid group guard handle handshake hash head heading heap heartbeat height
-    hierarchy hint histogram history hit hook host hostname hour hub icon identity image import
-    increment indent index input instance instant int integer interface interrupt interval invariant
-    inventory invoice issue item iterable jar job join journal key keyboard keystore keyword kind
-    label lambda language layout leaf lease lemma length level lexicon library license lifecycle
-    limit line link list listing literal locale lock log logo lookup loop machine macro mailbox
-    manifest map mapping margin mark mask match matrix maximum meaning median member menu message
-    metaclass method metric millisecond minimum minute mirror mixin mode model module month mount
-    mutex name namespace neighbor neighbour network newline node nonce note noun number object
-    offset operand order ordering origin outcome outline output overlap overlay overload override
-    package packet page pair palette pane panel paragraph parent part passphrase password patch path
-    pattern payload peer percent percentage percentile period person phase phrase picture piece pipe
-    pipeline pixel place plan platform plot plugin point policy pool port portal post preamble
-    predecessor predicate prefix preview price principal priority privilege problem process product
-    profile program project promise prompt property protocol proxy purpose qualifier quantile query
-    queue quota quote rack radius radix range rank ranking rate rating ratio reading realm reason
-    receipt recipe recipient record rectangle redirect regex region registry release remainder
-    replica reply report repository request resource response result retry review revision role root
-    roster route row rule run runtime sale salt sample scalar scale scenario schedule schema scheme
-    scope score screen script search seat second secret section seed segment semaphore sentence
-    sentinel separator series service servlet set setting setup shadow shape shard sheet shell
-    shortcut shutdown sibling side sign signal singleton sink site size slice slide slot slug
-    snapshot snippet socket song source space span spec speech speed square stack stage stamp star
-    start state statistic status stem step stock store strategy stream street strength string struct
-    stub student style stylesheet subclass subcommand subdomain subgraph subject submodule
-    subprocess subquery subset substring subtree subtype successor suffix suite sum summary
-    superclass supertype symbol symlink synopsis syntax system tab table tag tail target task
-    template tenant term terminal test theme thing thread threshold ticket tile time timedelta
-    timeline timeout timestamp title today token tool toolbar tooltip topic topology total trace
-    traceback track trade trailer trait transform transport tree trigger trip triplet truck tunnel
-    tuple type union unit update upload user username value variable variant vector vehicle vendor
-    verb version vertex view viewport visit vocabulary volume vote wall wallet warning watch wave
-    week weekday weight wheel widget width wildcard window word workbook workflow worksheet
+    account accuracy action activity actor addon address admin age agenda agent aggregate alarm
+    album algorithm alias alphabet alternative amount analysis ancestor anchor angle animal answer
+    application arc archive area arena argument array arrow article artifact aspect asset assistant
+    atom attempt attendee attribute audience author avatar award axis backend background backlog
+    backoff backup badge bag balance band bank banner bar barrier base baseline basket batch bean
+    behavior behaviour benchmark bias bid bill bin binding birthday bit bitmap blob block blog
+    blueprint board body bonus book bookmark bool boolean border bound boundary box bracket branch
+    brand breakpoint bridge bucket budget buffer bug building bullet bundle bus button byte bytecode
+    cabinet cache calendar call callable callback callee camera campaign candidate canvas caption
+    car card carrier cart cartridge case catalog category cause cell cent certificate chain chair
+    challenge change channel chapter character charset chart chat check checkbox checkpoint checksum
+    child choice chunk cipher circle circuit citizen city claim class classpath clause cleanup
+    client clipboard clock closure club cluster code codec coefficient cohort coin college color
+    colour column comma command comment commit company comparison component composite config
+    conflict console constant constituent constraint contact contest context contract control cookie
+    coordinate copy core coroutine corpus cost count country coupon course court credential credit
+    currency cursor curve cutoff cycle daemon dashboard database dataclass dataframe datagram
+    dataset date datetime day deadline deal debt decimal deck default degree delay delegate delivery
+    delta demo deposit depth descendant desk detail device diagnostic diagram dialect dialog
+    dictionary diff digest digit directive directory discount discovery disease dish disk display
+    docstring doctor document domain door dose dot download draft drawing drive driver dtype
+    duplicate edge editor effect element email embedding employee encoding end ending endpoint enemy
+    engine entity entry enum envelope episode epoch error estate ETag event exam example executable
+    exercise exit expense expert expiry export extent face facet fact factory fallback family fare
+    farm fault feature fee field figure file film filter fingerprint fixture flag fleet float floor
+    flow font food footnote forecast form format formula forum frame framework friend frontend fruit
+    fund future gallery game gap gate gateway gene genre gift glob glyph goal grade gradient grammar
+    grant graph grid group guard guest guide guild habit handle handshake hash head heading heap
+    heartbeat height hierarchy hint histogram history hit holiday home hook hop hospital host
+    hostname hotel hour house hub hunk hyperlink hyphen icon idea identity image import incident
+    income increment indent index ingredient input instance instant int integer intent interface
+    interrupt interval invariant inventory invoice island issue item iterable jar job join journal
+    key keyboard keyring keyspace keystore keyword kind lab label lambda lane language lap layout
+    leaf league lease lecture leg lemma length lesson letter level lexeme lexicon library license
+    lifecycle lifetime light likelihood limit line link list listing literal loan locale lock log
+    login logo logout lookup loop lot machine macro magazine mailbox manifest map mapping margin
+    mark market mask match matrix maximum meal mean meaning median meeting member menu merchant
+    message metaclass method metric microsecond millisecond minimum minute mirror mixin mode model
+    module month mount mouse movie multimap multiset mutex name namespace nanosecond nation neighbor
+    neighbour network newline newsgroup night node nonce note notice noun novel number object octet
+    office offset operand order ordering organism origin outcome outlet outline output overflow
+    overlap overlay overload override package packet page pair palette pane panel paragraph parcel
+    parent park part party passphrase password patch path patient pattern payee payload peer penalty
+    percent percentage percentile period person pet phase phone photo phrase picture piece pipe
+    pipeline pixel place plan planet plant platform playlist plot plugin point policy pool port
+    portal portfolio post preamble predecessor predicate prefix preview price principal priority
+    privilege prize problem process product profile profit program project promise prompt proof
+    property proposal protein protocol proxy purpose qualifier quantile query queue quiz quorum
+    quota quote race rack radius radix range rank ranking rate rating ratio ray reading realm reason
+    receipt recipe recipient record recording recovery rectangle redirect referent refund regex
+    region registry release remainder removal renewal replica reply report repository request
+    resource response restaurant result retry review revision reward risk road robot role room root
+    roster route row rubric rule run runtime salary sale salt sample savepoint scalar scale scenario
+    schedule schema scheme school scope score screen script scrollbar search season seat second
+    secret section seed segment seller semaphore sentence sentinel separator series service servlet
+    set setting setup shadow shape shard sheet shelf shell ship shop shortcut shutdown sibling side
+    sign signal singleton sink site size skeleton skill slice slide slot slug snapshot snippet
+    socket song sound source space span spec speech speed spreadsheet sprite square stack stadium
+    staff stage stamp star start startup state statistic status stem step stock stopwatch store
+    story strategy stream street strength string struct stub student study style stylesheet subclass
+    subcommand subdomain subgraph subject submodule subnet subprocess subquery subset substring
+    subsystem subtree subtype success successor suffix suite sum summary superclass supertype supply
+    surface survey syllable symbol symlink synopsis syntax system tab table tag tail target tariff
+    task tax team temperature template tenant term terminal test texture theme thing thread
+    threshold thumbnail ticket tier tile time timedelta timeline timeout timestamp title today token
+    tool toolbar toolchain toolkit tooltip topic topology total tour town trace traceback track
+    trade trailer trait transform transport traversal tree trial triangle trigger trip triplet truck
+    tunnel tuple tutorial type underscore union unit update upload user username value variable
+    variant vector vehicle vendor venue verb version vertex video view viewport visit vocabulary
+    volume vote wage wall wallet warehouse warning watch watchdog wave weapon webhook website week
+    weekday weight wheel widget width wildcard window wish word workbook workflow worksheet
     workspace year zone
     """.split()
 )
 # These take no "a".
 MASS_NOUNS = frozenset(
     """
-    ASCII CSS CSV HTML I/O JSON SQL UTF8 XML YAML access advice authentication authorization
-    autocommit bandwidth base64 buffering compatibility compression concurrency coverage data
-    debugging documentation encryption evidence feedback formatting garbage grouping health help
-    indentation information input latency locking logging markdown markup material media memory
-    metadata middleware money output overhead padding parsing persistence precision privacy progress
-    punctuation quoting scaling security smoothing software spacing stderr stdin stdout storage
-    support text throughput timing tracing traffic training usage validation verbosity visibility
-    whitespace work
+    access advice ASCII authentication authorization autocommit bandwidth base64 buffering
+    compatibility compression concurrency content coverage CSS CSV data debugging documentation
+    encryption evidence feedback formatting garbage grouping health help HTML I/O indentation
+    information input JSON latency locking logging logic mail markdown markup material math media
+    memory metadata middleware money output overhead padding parsing persistence precision privacy
+    progress punctuation quoting scaling security smoothing software spacing SQL stderr stdin stdout
+    storage support text throughput timing tracing traffic training trust uptime usage UTF8
+    validation verbosity visibility whitespace work XML YAML
     """.split()
 )
 IRREGULAR_PLURALS = frozenset(
-    "children criteria people indices vertices matrices axes leaves corpora URIs millis".split()
+    "children criteria people indices vertices matrices axes leaves corpora URIs".split()
 )
 _ENDING = re.compile(
     r"[a-z]{2,}(?:[st]ion|ment|ity|ness|[ae]nc[ey]|ure|ship|ism|ogy|[^aeiou]age|[^e]er|[ts]or)"

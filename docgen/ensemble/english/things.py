@@ -5,8 +5,10 @@ from docgen.ensemble.english.actions import Reading, Words, phrase, unread
 from docgen.ensemble.english.lexicon import PREPOSITIONS, VERBS, VERBS_OR_NOUNS
 from docgen.ensemble.english.nouns import MASS_NOUNS, is_noun
 from docgen.ensemble.english.phrases import uncast
+from docgen.ensemble.english.questions import flag_phrase
 from docgen.ensemble.english.results import gives_itself, gives_truth, relayed, returned
 from docgen.ensemble.english.wording import (
+    a,
     given,
     is_adjective,
     is_flag,
@@ -27,6 +29,11 @@ _AIDS = frozenset(
 )
 # A field that starts with one of these verbs says whether to do it.
 SETTINGS = ("use", "allow", "show", "ignore", "include", "skip", "keep", "require", "enable")
+_RANKS = ("best", "closest", "first", "last", "latest", "left", "nearest", "next", "right", "top")
+_TYPES = {
+    "int": "integer", "bool": "boolean",
+    **{name: name for name in ("boolean", "dictionary", "float", "integer", "list", "string")},
+}  # fmt: skip
 _MEASURES = ("count", "size", "length", "name")
 _FIRST_OF_A_NOUN = frozenset(
     """all best average bottom first full inner last latest left local long main next original
@@ -55,6 +62,8 @@ def thing(subject: Subject, words: Words, *, is_getter: bool) -> Reading:
     if relayed(subject) or (gives_itself(subject) and facts.assignments):  # a fluent setter
         return unread(words)
     if words[-2:] in (("or", "null"), ("or", "none")) and names_a_thing(words[:-2]):
+        if not is_getter and facts.parameters:  # `int_or_none` converts
+            return unread(words)
         return "odd noun", f"{verb} {the(words[:-2])}"
     if words[-1] in PREPOSITIONS:
         relates = words[-2:] in (("starts", "with"), ("ends", "with"))
@@ -69,7 +78,7 @@ def thing(subject: Subject, words: Words, *, is_getter: bool) -> Reading:
     if gives_truth(subject):
         if facts.parameters or words[0] in VERBS or not (is_getter or reads_a_field(subject)):
             return unread(words)
-        return "flag", f"return the {' '.join(words)}{' flag' * (words[-1] != 'flag')}"
+        return "flag", f"return {flag_phrase(words)}"
     if words[1:] and words[-1] == facts.return_type == "long":  # it only tells overloads apart
         words = words[:-1]
     if reads_a_field(subject):
@@ -83,7 +92,9 @@ def _named(subject: Subject, verb: str, words: Words, is_getter: bool) -> Readin
     is_sure = is_noun(words[-1]) and names_a_thing(words[words[0] == "all" :])
     if not is_getter and not _names_its_result(subject, words, is_sure=is_sure):
         return unread(words)
-    if is_quality(words[-1]) and not is_sure:
+    if is_getter and subject.facts.parameters[1:] and words[0] in _TYPES and not words[1:]:
+        return "getter by name", f"{verb} the requested value as {a(_TYPES[words[0]])}"
+    if (is_quality(words[-1]) or words[-1] in _RANKS) and not is_sure:
         if words[-1] in ("null", "unsafe", "safe", "internal", "async"):
             return unread(words)
         words = (*words, "value")
@@ -105,6 +116,7 @@ def _field(verb: str, words: Words) -> Reading:
         words = (*words, "value")
     elif words[0] in SETTINGS and words[1:]:
         words = (*words, "setting")
+    is_one_name &= words[0] != "all"
     return "getter", f"{verb} {'the ' + ' '.join(words) if is_one_name else the(words)}"
 
 
@@ -113,6 +125,10 @@ def _is_no_name(subject: Subject, words: Words) -> bool:
     is_lone = words[0] == "all" and not is_plural(last) and last not in MASS_NOUNS
     if last.endswith(("ally", "ely", "tly")) or words[0] in PREPOSITIONS or is_lone:
         return True
+    if subject.facts.yields and last.endswith(("er", "tor")):  # it is one, and yields none
+        return (
+            stem(last) not in stems(subject.facts.return_type) and subject.simple_name[:3] != "get"
+        )
     is_accessor = subject.kind != "property" and (last == "get" or words == ("set",))
     return is_accessor or (gives_a_function(subject) and not last.endswith(("er", "or", "tion")))
 
@@ -145,6 +161,9 @@ def _names_its_result(subject: Subject, words: Words, *, is_sure: bool) -> bool:
     ):
         return False
     first, facts = words[0], subject.facts
+    asks = any(v.kind == "call" and v.parts[1:] and v.value != "len" for v in returned(subject))
+    if not words[1:] and first in VERBS_OR_NOUNS and asks and first not in _MEASURES:
+        return False  # `post` sends something
     opens_well = is_noun(first) or is_adjective(first) or first in _FIRST_OF_A_NOUN
     if _is_borne_out(subject, words) and PREPOSITIONS.isdisjoint(words):
         may_be_a_verb = facts.parameters and not opens_well and words[-1] not in _MEASURES

@@ -12,6 +12,7 @@ from docgen.ensemble.english.lexicon import (
     AS_NOUNS,
     AUXILIARIES,
     DETERMINERS,
+    MODIFIERS,
     NO_NOUNS,
     NOUNS_TOO,
     PARTICLES,
@@ -37,8 +38,11 @@ _COMPOUNDS = (
     "command line", "file system", "time zone", "data source", "entry point", "end point",
     "class loader", "file set", "data frame", "text area", "time stamp", "key store",
 )  # fmt: skip
-_MIXED_CASE = re.compile(r"IPv[46]|OAuth")
+_MIXED_CASE = re.compile(r"IPv[46]|OAuth|(?<![A-Z])(?:JUnit|XPath|QName)")
 _TAKE_NO_THE = ("if", "stdin", "stdout", "stderr")
+_UNITS = ("nanoseconds", "microseconds", "milliseconds", "seconds", "minutes", "hours", "days")
+_SPANS = ("age", "delay", "duration", "interval", "lifetime", "period", "time", "timeout")
+_AFTER_A_BARE_IN = (*_UNITS, "bytes", "bits", "pixels", "progress", "place", "order", "memory")
 _BOOLEAN = re.compile(r"[bB]oolean|bool( \| None)?|(\w+\.)?Optional\[bool\]")
 _ONLY_VERBS = VERBS - NOUNS_TOO | {"contain", "indicate", "represent", "support"}
 
@@ -58,7 +62,22 @@ def spelled_out(identifier: str) -> tuple[str, ...]:
     at = int(parts[:1] in (["get"], ["set"]))
     if parts[at : at + 1] in (["num"], ["n"]) and any(map(is_plural, words[at + 1 :])):
         words[at : at + 1] = ["number"] if words[at + 1] == "of" else ["number", "of"]
+    if words[1:] and words[-1] in _UNITS and words[-2] in _SPANS:
+        words.insert(-1, "in")
     return tuple(words)
+
+
+def noun_words(identifier: str) -> tuple[str, ...]:
+    """Spell out the name of a thing, where `init_mode` is no "initialize mode"."""
+    words, first = spelled_out(identifier), "".join(split(identifier)[:1])
+    if first not in AS_NOUNS:
+        return words
+    return (AS_NOUNS[first], *words[len(spelled_out(first)) :])
+
+
+def is_english(words: Sequence[str]) -> bool:
+    """Tell whether every word is a known one, and none a programmer's own."""
+    return all(is_noun(w) or is_adjective(w) or mood_of(w) or w in MODIFIERS for w in words)
 
 
 def _as_a_word(found: re.Match[str]) -> str:
@@ -120,7 +139,7 @@ def a(phrase: str) -> str:
     vowel = (
         word[0] in "AEFHILMNORSX"
         if spelled
-        else re.match(r"(?i)[aeio]|u(?!s[ae]|ni(?!n|m)|nar|ti|r[il])|http|x[^aeiouy]", word)
+        else re.match(r"(?i)[aeio]|u(?!s[ae]|ni(?!n|m)|nar|ti|r[il])|http|html|x[^aeiouy]", word)
     )
     return f"{'an' if vowel else 'a'} {phrase}"
 
@@ -132,13 +151,11 @@ def the(words: Sequence[str]) -> str:
         previous = words[index - 1] if index else ""
         wants = (
             not index
-            or previous in PARTICLES
+            or (previous in PARTICLES and index == 1)
             or previous in ("of", "for", "from", "in", "into", "with")
         )
-        if (previous == "of" and is_plural(words[-1])) or words[index - 2 : index] == (
-            "built",
-            "in",
-        ):
+        wants &= previous != "of" or not (is_plural(words[-1]) or words[index - 2] == "number")
+        if previous == "in" and (word in _AFTER_A_BARE_IN or words[index - 2] == "built"):
             wants = False
         bare = (
             word in DETERMINERS or word in PREPOSITIONS or word in PARTICLES or word in _TAKE_NO_THE
@@ -197,14 +214,14 @@ def indefinite(words: Sequence[str]) -> str:
 def owner_words(subject: Subject) -> tuple[str, ...]:
     """Return the words of the class's name that say what an instance is."""
     filler = ("implementation", "base", "mixin", "abstract")
-    return tuple(word for word in spelled_out(subject.owner) if word not in filler) or ("object",)
+    return tuple(word for word in noun_words(subject.owner) if word not in filler) or ("object",)
 
 
 def this(subject: Subject) -> str:
     """Name the instance: "this parser"."""
     words = tuple(takewhile(lambda word: word not in PREPOSITIONS, owner_words(subject)))
     last = words[-1] if words else ""
-    fits = is_noun(last) and last not in VERBS and not is_plural(last)
+    fits = is_noun(last) and last not in VERBS and not is_plural(last) and last not in MASS_NOUNS
     if " ".join(words[-2:]) in _COMPOUNDS:
         last, fits = " ".join(words[-2:]), True
     return (

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from docgen.ensemble.english.bodies import Reading
 from docgen.ensemble.english.context.descriptions import description, says_more
+from docgen.ensemble.english.context.settings import is_stock_default
 from docgen.ensemble.english.context.shapes import field_read, field_stored
 from docgen.ensemble.english.phrases import Phrases
 from docgen.ensemble.english.results import gives_truth
@@ -90,6 +91,6 @@ def _default(subject: Subject, field: Field) -> str:
     # Zero is no news, and a parameter's own default would be taken for the one that is meant.
     if not value or value.kind == "null" or (value.kind, value.value) == ("number", "0"):
         return ""
-    said = Phrases(subject).constant(value)
+    said = "" if is_stock_default(field.name, value) else Phrases(subject).constant(value)
     is_clear = said and not any(parameter.default for parameter in subject.facts.parameters)
     return f"; the default is {said}" if is_clear else ""

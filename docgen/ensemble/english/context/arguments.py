@@ -2,16 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from docgen.comments.words import stems
 from docgen.ensemble.english.bodies import Reading
-from docgen.ensemble.english.context.settings import fresh, noun_of
+from docgen.ensemble.english.context.settings import fresh, is_empty, is_stock_default, plain_noun
 from docgen.ensemble.english.context.shapes import is_chaining
 from docgen.ensemble.english.phrases import (
     Phrases,
-    arguments_of,
     is_construction,
     is_copy,
     together,
@@ -22,11 +21,11 @@ from docgen.ensemble.records import Subject
 from docgen.source.facts import ABSENT, Expr, Statement
 
 _MOST_LISTED = 3
+_MOST_PARAMETERS = 8  # among more, one fallback is not what a summary is for
 _MOST_STATEMENTS = 100
 _PEER = "the given one"  # another instance of the same class
-_CONTAINER = re.compile(
-    r"(?:List|Set|Map|Dict|Queue|Deque|Vector|Builder|Buffer|Reference)$|^Atomic"
-)
+_BARE_CLASS = re.compile(r"[A-Z]\w*[a-z]\w*\(\)")
+_LOOKUPS = ("get", "getattr", "getenv", "pop")  # these may give nothing either
 _ELSE = ("requireNonNullElse", "firstNonNull", "defaultIfNull")
 _COPIES = ("copyOf", "deepcopy", "newArrayList", "newHashSet", "newHashMap", "frozenset")
 _DEMANDS = {
@@ -56,9 +55,9 @@ class Arguments:
         noun = self._noun(expr.text)
         return f"the given {noun}" if noun else f"`{expr.text}`"
 
-    def named_in(self, expr: Expr) -> str:
-        """List the parameters in an expression, if there are few."""
-        found = list(dict.fromkeys(filter(None, map(self.given, expr.walk()))))
+    def named(self, parts: Iterable[Expr]) -> str:
+        """List the parameters among some expressions, if there are few."""
+        found = list(dict.fromkeys(filter(None, map(self.given, parts))))
         return together(found) if 0 < len(found) <= _MOST_LISTED else ""
 
     def fallbacks(self) -> Iterator[Reading]:
@@ -66,58 +65,66 @@ class Arguments:
         found: dict[str, str] = {}
         for statement in self._body:
             for name, value in self._stand_ins(statement):
-                if value.kind != "null" and (said := self._value(value)):
+                # Whoever passes no items expects none.
+                is_nothing = value.kind == "null" or is_empty(value) or "EMPTY" in value.value
+                if not is_nothing and (said := self._fallback(name, value)):
                     found.setdefault(name, said)
-        if not found:
-            return
-        name, said = min(found.items(), key=lambda item: item[1].startswith("an empty"))
-        noun, null = self._noun(name), self._phrases.conditions.null
+        if found and len(self._parameters) <= _MOST_PARAMETERS:
+            yield "fallback", next(iter(found.values()))
+
+    def _fallback(self, name: str, value: Expr) -> str:
+        noun, null, said = self._noun(name), self._phrases.conditions.null, self._value(value)
         if name not in self._parameters:  # one of the keyword arguments
-            yield "fallback", f", with `{name}` defaulting to {said}"
-        elif noun and self._parameters[name].default:
-            yield (
-                "fallback",
-                f", using {said} if no {noun} {'are' if is_plural(noun) else 'is'} given",
-            )
-        else:
-            yield "fallback", f", using {said} if `{name}` is {null}"
+            return said and f", with `{name}` defaulting to {said}"
+        is_optional, be = self._parameters[name].default, "are" if is_plural(noun) else "is"
+        is_stock = is_stock_default(name, value) or said.startswith("a new `Default")
+        if noun and is_stock:
+            absent = f"none {be} given" if is_optional else f"`{name}` is {null}"
+            return f", using the default {noun.removeprefix('default ')} if {absent}"
+        is_made = not said and value.kind in ("call", "new") and value.value not in _LOOKUPS
+        if noun and is_optional and is_made and not is_plural(noun) and "default" not in noun:
+            return f", using a default {noun} if none is given"
+        if not said or said == "an empty string":
+            return ""
+        if is_optional and not noun:
+            return f"; `{name}` defaults to {said}"
+        if is_optional and value.kind in ("number", "string"):
+            return f"; the {noun} default{'s' * (be == 'is')} to {said}"
+        if is_optional:
+            return f", using {said} if no {noun} {be} given"
+        return f", using {said} if `{name}` is {null}"
 
     def kept(self) -> Iterator[Reading]:
         """Say how an argument is copied or converted before it is stored."""
         copies: dict[str, list[str]] = {}
         for _, value in self._stored:
             kind, source = self._copied(value)
-            if source:
+            if source and source not in copies.get(kind, ()):
                 copies.setdefault(kind, []).append(source)
         for kind, sources in copies.items():
             many = f"{kind[:-1]}ies" if sources[1:] else a(kind)
             yield "copies", f", keeping {many} of {together(sources[:_MOST_LISTED])}"
         for _, value in self._stored:
             said = self._phrases.derived(value)
-            if said.startswith(("the given", "`")) and "," not in said and self.named_in(value):
+            if said.startswith("the given") and "," not in said and self.named(value.parts):
                 yield "converts", f", storing {said}"
 
     def sources(self) -> Iterator[Reading]:
-        """Say which fields are read from an argument, or built from some."""
+        """Say which fields are read from an argument."""
         taken: dict[str, list[str]] = {}
         for field, value in self._stored:
             if whole := self._whole_of(value):
-                taken.setdefault(whole, []).append(noun_of(field))
+                taken.setdefault(whole, []).append("" if "__" in field else plain_noun(field))
         for whole, found in taken.items():
             nouns = [noun for noun in dict.fromkeys(found) if noun not in whole]
             if whole == _PEER and len(found) == len(self._stored):
                 yield "takes", f", copying state from {whole}"
-            elif nouns and len(found) * 2 >= len(self._stored) - 1:
-                shown = nouns if len(nouns) <= _MOST_LISTED else [*nouns[:2], "other fields"]
-                yield "takes", f", taking the {listed(shown)} from {whole}"
-        built: dict[str, list[str]] = {}
-        for _, value in self._stored:
-            direct = [said for p in arguments_of(value) if (said := self.given(unkeyed(p)))]
-            is_told = 0 < len(direct) <= 2 and not _CONTAINER.search(value.value)
-            if is_construction(value) and is_told and direct[0].startswith("the"):
-                built.setdefault(together(direct), []).append(a(f"`{value.value}`"))
-        for source, made in built.items():
-            yield "builds", f", building {listed(made[:2])} from {source}"
+            elif whole[0] == "`" or len(found) * 2 < len(self._stored) - 1:
+                continue
+            elif len(found) > _MOST_LISTED and whole.endswith("arguments"):
+                yield "takes", f", reading its options from {whole}"
+            elif nouns and len(nouns) == len(found) <= _MOST_LISTED:
+                yield "takes", f", taking the {listed(nouns)} from {whole}"
 
     @cached_property
     def _stored(self) -> list[tuple[str, Expr]]:
@@ -140,6 +147,8 @@ class Arguments:
                 demands.setdefault(demand, []).append(call.parts[1].text)
         for demand, names in demands.items():
             nouns = [f"the {n}" if (n := self._noun(x)) else f"`{x}`" for x in dict.fromkeys(names)]
+            if any(noun[0] == "`" for noun in nouns):
+                nouns = [f"`{name}`" for name in dict.fromkeys(names)]
             if len(nouns) <= _MOST_LISTED:
                 yield "demands", f"; {listed(nouns)} must {demand}"
 
@@ -152,11 +161,11 @@ class Arguments:
             words
         ) < 2
         said = " ".join(words)
-        return said if is_unique and noun_of("_".join(words)) and said != "other" else ""
+        return said if is_unique and plain_noun("_".join(words)) and said != "other" else ""
 
     def _value(self, value: Expr) -> str:
         said = fresh(value, self._phrases) or self.given(value)
-        if not said and is_construction(value):
+        if not said and (is_construction(value) or _BARE_CLASS.fullmatch(value.text)):
             said = a(f"new `{value.value}`")
         is_quotable = value.kind in ("call", "attribute", "name") and len(value.text) < 35
         names = [p for p in value.walk() if p.kind == "name"]
@@ -165,7 +174,7 @@ class Arguments:
             not said
             and is_quotable
             and is_outside
-            and re.fullmatch(r"[^\W_][\w.]*(\(\))?", value.text)
+            and re.fullmatch(r"[^\W_]\w*(\.[^\W_]\w*)*(\(\))?", value.text)
         ):
             said = f"`{value.text}`"
         return said

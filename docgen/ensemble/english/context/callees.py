@@ -28,6 +28,9 @@ def from_overload(subject: Subject, reading: Reading) -> Reading | None:
     fixed = fixed_arguments(subject)
     if not 0 < len(fixed) <= _MOST_FIXED:
         return None
+    recurs = any(call.expr.value == subject.simple_name for call in callee.facts.calls)
+    if recurs and all(said.startswith("no ") for said in fixed):
+        return None  # it may only start the recursion
     return "named overload", f"{reading[1]}, with {listed(fixed)}"
 
 
@@ -47,7 +50,12 @@ def from_callee(subject: Subject) -> Reading | None:
         return None
     text = in_mood(callee.comment.summary, "imperative").removesuffix(".")
     renamed = {name for name, value in callee.arguments if value.text != name}
-    if not mood_of(text) or opening_of(text) != text or _ABOUT_THE_CALLEE.search(text):
+    if (
+        not mood_of(text)
+        or opening_of(text) != text
+        or " (" in text
+        or _ABOUT_THE_CALLEE.search(text)
+    ):
         return None
     is_told = any(root in text.lower() for root in stems(" ".join(others)) if len(root) > 2)
     if is_told or renamed & set(re.findall(r"`(\w+)`", text)):

@@ -5,14 +5,51 @@ import re
 from docgen.comments.words import stems
 from docgen.ensemble.english.bodies import Reading
 from docgen.ensemble.english.context.descriptions import noun_phrase, opening_of, says_more
-from docgen.ensemble.english.lexicon import DETERMINERS, NOUNS_TOO, PREPOSITIONS, VERBS
-from docgen.ensemble.english.wording import a, in_mood, indefinite, mood_of, this
+from docgen.ensemble.english.lexicon import (
+    ADJECTIVES,
+    AUXILIARIES,
+    DETERMINERS,
+    MODIFIERS,
+    NOUNS_TOO,
+    PREPOSITIONS,
+    VERBS,
+)
+from docgen.ensemble.english.nouns import is_noun
+from docgen.ensemble.english.wording import (
+    a,
+    in_mood,
+    indefinite,
+    mood_of,
+    owner_words,
+    spelled_out,
+    this,
+)
 from docgen.ensemble.records import Subject
 
 _SIGNALS = re.compile(
-    r"(?i)(?:(?:an? |the |this )?(?:exception|error)(?: that is| which is| is)? |is )?"
-    r"(raised|thrown) (?=when|if|by|on|for|to)"
+    r"(?i)(?:(?:an? |the |this )?(?:exception|error|event|message)"
+    r"(?: that is| which is| is)? |is )?(raised?|thrown|posted|sent|fired|emitted) "
+    r"(?=when|if|by|on|for|to|after|before)"
 )
+_INDICATES = re.compile(
+    r"(?i)(?:(?:an? |the |this )?(?:exception|error) )?(?:is )?"
+    r"(?:(?:used )?to (?:indicate|signal)|indicates|signals) (?=that |an? )"
+)
+# Before a noun phrase, these words tell how the class is built, or only that it is described.
+_STANDS_FOR = re.compile(
+    r"(?i)^(?:(?:an? )?(?:subclass|extension) of (?=an? \w+ (?:that|which) )|"
+    r"(?:this class )?(?:describes?|defines|implements|models|provides|represents?|"
+    r"(?:an? )?class (?:representing|that represents)) "
+    r"(?=an? (?!(?:way|means|number|mechanism|method|\w+ (?:way|interface))\b)))"
+)
+_NOTHING_DONE = re.compile(
+    r"(?i)(?:implements|extends|provides (?:\w+ )?(?:utilit|support|method|function))|.* some\b"
+)
+_ASIDE = re.compile(r" \((?:an? |the |which |e\.g|i\.e|see )[^()]*\)")
+# A long summary stays true without its purpose or its means.
+_REASON = re.compile(r" (?:so that|in order to|because|such as|by \w+ing|and (?:is|can|also)) ")
+_MOST_WORDS = 14
+_ROOM = 90  # characters
 _A_CLASS = re.compile(
     r"(?i)(?:an? |the )?(?:(?:simple|helper|utility|internal|inner|convenience) )*class "
     r"(?=that |which |to |used |for \w+ing |\w+ing )"
@@ -37,42 +74,69 @@ _COUNTABLE = re.compile(
     r"plugin|policy|pool|proxy|queue|registry|request|response|rule|service|session|store|"
     r"strategy|stream|table|target|task|thread|token|transport|tree|view|widget"
 )
+_THINGS = """array collection dict dictionary entry filter graph hook index key lock mapping panel
+    queue record reference sequence set stack template tool tuple wrapper zone""".split()
 _OF_THE_CALL = "build construct create define get initialize instantiate make return set".split()
 
 
 def from_class(subject: Subject) -> Reading | None:
     """Say what a constructor creates, if the class's summary tells what an instance is or does."""
-    name = re.escape(subject.owner)
-    itself = (
-        rf"(?:This (?:class|object)|(?:An? |The )?`?{name}`?(?: class| object)?) (?=[a-z]+s |can )"
-    )
-    summary, had_subject = re.subn(f"^{itself}", "", subject.owner_summary)
-    text = opening_of(_IS.sub("", summary))
-    if (
-        not text
-        or "this class" in text
-        or not subject.facts.falls_through
-        or not says_more(text, subject.name)
-    ):
+    whole, name = _ASIDE.sub("", subject.owner_summary), re.escape(subject.owner)
+    own = "|".join(("class", "object", *map(re.escape, owner_words(subject)[-1:])))
+    itself = rf"(?:This (?:{own})|(?:An? |The )?`?{name}`?(?: class| object)?) (?=[a-z]+s |can )"
+    summary, had_subject = re.subn(f"^{itself}(?!objects|instances)", "", whole)
+    phrase = _STANDS_FOR.sub("", _IS.sub("", summary))
+    text = opening_of(phrase)
+    if len(text.split()) > _MOST_WORDS and (reason := _REASON.search(text)):
+        text = opening_of(text[: reason.start()])
+    # What follows "but" or "of the form" completes the words before it.
+    is_cut = re.match(r",? but ", phrase[len(text) :]) or text.endswith((" form", " follows"))
+    if not text or is_cut or "this class" in text or not subject.facts.falls_through:
         return None
+    if not says_more(text, subject.name, "default simple basic"):
+        return None
+    return _of_an_event(subject, text) or _of_a_thing(
+        subject, text, bool(had_subject) and phrase == summary
+    )
+
+
+def _of_an_event(subject: Subject, text: str) -> Reading | None:
+    """Read the summary of an exception or a message, which tells when there is one."""
     if signals := _SIGNALS.match(text):
-        said = f"the exception that is {signals[1].lower()} {text[signals.end() :]}"
-        return "class noun", f"create {said}"
+        how, when = re.sub("raise$", "raised", signals[1].lower()), text[signals.end() :]
+        if how in ("raised", "thrown"):
+            return "class noun", f"create the exception {how} {when}"
+        return "class noun", f"create {a(f'`{subject.owner}`')}, which is {how} {when}"
+    if subject.owner.endswith(("Error", "Exception")) and (indicates := _INDICATES.match(text)):
+        return "class noun", f"create an exception indicating {text[indicates.end() :]}"
+    return None
+
+
+def _of_a_thing(subject: Subject, text: str, had_subject: bool) -> Reading | None:
     if base := _BASE.match(text):
         phrase = noun_phrase(text[base.end() :])
         return ("class noun", f"initialize {phrase}") if phrase else None
+    rest = ""
     if generic := _A_CLASS.match(text):
         rest = text[generic.end() :]
-        return "class role", f"create {_instance(subject, rest)} {rest}"
-    if action := _action(text, subject, bool(had_subject) and not _IS.match(summary)):
-        return "class role", f"create {_instance(subject, action)} that {action}"
+    elif duty := re.match(r"(?i)(?:is )?(?:responsible for|used (?:to|for)) (?=\w+ )", text):
+        rest = re.sub("^is ", "", duty[0].lower()) + text[duty.end() :]
+    elif action := _action(text, subject, had_subject):
+        rest = f"that {action}"
+    if rest:
+        is_idle = _NOTHING_DONE.match(re.sub("^(?:that|which) ", "", rest))
+        return None if is_idle else ("class role", f"create {_instance(subject, rest)} {rest}")
     phrase = _one_instance(text, subject)
     return ("class noun", f"create {phrase}") if phrase else None
 
 
 def _instance(subject: Subject, rest: str) -> str:
+    """Name an instance by its kind, or else by its class if there is room."""
     noun = this(subject).removeprefix("this ")
-    return a(noun if _COUNTABLE.fullmatch(noun) and noun[:5] not in rest else "object")
+    if _COUNTABLE.fullmatch(noun) and noun != "object" and noun[:5] not in rest.lower():
+        return a(noun)
+    is_new = subject.owner not in rest and len(subject.owner + rest) < _ROOM
+    return a(f"`{subject.owner}`" if is_new else "object")
 
 
 def _action(text: str, subject: Subject, had_subject: bool) -> str:
@@ -90,8 +154,17 @@ def _action(text: str, subject: Subject, had_subject: bool) -> str:
     governs = (second in DETERMINERS and second != "that") or second.startswith("`")
     is_verb = plain in VERBS - NOUNS_TOO and (second not in PREPOSITIONS or is_third)
     is_verb |= governs and (is_third or bool(mood_of(first)))
+    is_verb |= is_third and bool(mood_of(first)) and _has_an_object(first, second, subject)
     third = in_mood(text, "third")
     return third[0].lower() + third[1:] if is_verb or had_subject or first == "can" else ""
+
+
+def _has_an_object(first: str, second: str, subject: Subject) -> bool:
+    """Tell "Stores prices" from "Records kept on disk", and from what the class is named for."""
+    is_joint = second in PREPOSITIONS | AUXILIARIES | {"that", "which", "and", "or", "whose"}
+    is_named = stems(first) & stems(subject.owner) and not subject.owner.endswith(("er", "or"))
+    is_object = is_noun(second) or second in ADJECTIVES | MODIFIERS or second[0] in "`'\""
+    return is_object and not is_joint and not is_named and not second.endswith("ing")
 
 
 def _one_instance(text: str, subject: Subject) -> str:
@@ -99,15 +172,18 @@ def _one_instance(text: str, subject: Subject) -> str:
     head = found[0] if (found := _HEAD.match(phrase)) else ""
     if not head or _OF_THE_CLASS.search(head):
         return ""
-    if subject.owner.endswith(("Error", "Exception")) and not re.search(
-        "(?i)error|exception", head
-    ):
+    is_failure = subject.owner.endswith(("Error", "Exception"))
+    is_doing = re.match(r"(?i)(?:an? )?error \w+ing ", phrase) and "indicating" not in phrase
+    if is_failure and (is_doing or not re.search("(?i)error|exception", head)):
         return ""  # "a check failed" tells when it is raised
     if phrase.startswith(("a ", "an ")):
         return phrase
     # Without an article, "string formatting" is a topic, and "please see" no phrase at all.
     last = head.split()[-1].lower()
-    is_one = _COUNTABLE.fullmatch(last) or f"this {last}" == this(subject).lower()
+    is_one = bool(_COUNTABLE.fullmatch(last)) or f"this {last}" == this(subject).lower()
+    is_type = re.fullmatch(r"`?(?:\w+\.)*(?:[A-Z][a-z]+){2,}`?", head) and phrase != head
+    is_one = is_one or (bool(is_type) and stems(spelled_out(head)[-1]) <= stems(subject.owner))
+    is_one = is_one or (last in _THINGS and phrase != head)
     if not is_one or " and " in head:
         return ""
     return phrase if phrase.startswith("the ") else indefinite(head.split()) + phrase[len(head) :]

@@ -7,13 +7,11 @@ from docgen.ensemble.english.bodies import Reading
 from docgen.ensemble.english.context.arguments import Arguments
 from docgen.ensemble.english.context.settings import (
     fixed_arguments,
-    fresh,
-    is_empty,
-    noun_of,
+    plain_noun,
     setting,
 )
 from docgen.ensemble.english.context.shapes import chained_call, is_chaining
-from docgen.ensemble.english.context.starts import starts
+from docgen.ensemble.english.context.starts import starts, starts_empty
 from docgen.ensemble.english.lexicon import NOUNS_TOO, VERBS
 from docgen.ensemble.english.phrases import Phrases, arguments_of, is_construction, unkeyed
 from docgen.ensemble.english.wording import is_noun_phrase, listed, spelled_out, the
@@ -23,21 +21,12 @@ from docgen.source.facts import ABSENT, Expr
 
 _ROOM = 74  # characters in which a second detail, or the parameters, still have a place
 _MOST_SETTINGS = 3
-_MINOR = ("to the parent", "takes")
-_FAILURES = ("Error", "Exception")
-_REGISTERS = ("register", "subscribe", "attach")
-_OPENERS = "open ZipFile JarFile RandomAccessFile FileInputStream FileOutputStream FileReader"
-_USES = dict.fromkeys(_OPENERS.split(), "opening {}") | {
-    "Popen": "running {} in a new process",
-    "compile": "compiling {}",
-    "urlparse": "parsing {}",
-    "urlsplit": "parsing {}",
-}
-_LIBRARIES = ("", "io", "gzip", "zipfile", "subprocess", "re", "Pattern", "urllib.parse")
+_PROSE = re.compile("message|reason|text|description|detail|error|cause|exception")
+_FAILURE = re.compile(r"^(?:Invalid|Unknown|Missing|No[A-Z])|(?:Error|Exception|NotFound|Failed)$")
 # A call whose name starts with one of these says nothing that "initialize" does not.
 _ROUTINE = frozenset(
-    "add assert configure ensure get initialise initialize make prepare put set use validate "
-    "verify warn print update".split()
+    "add assert configure construct create ensure get initialise initialize make prepare put set "
+    "use validate verify warn print update".split()
 )
 
 
@@ -50,17 +39,18 @@ def from_constructor(subject: Subject, sentence: str) -> Reading | None:
         return "no instances", f"prevent instantiation by {verb} `{name}`"
     if facts.returns or not facts.falls_through:
         return None
+    if starts_empty(subject):
+        return "defaults", f"create an empty {head.split(' ', 2)[2].removeprefix('new ')}"
     arguments = Arguments(subject, phrases)
-    handed = list(_handed_on(subject, phrases, arguments))
     details = [
-        *(detail for detail in handed if detail[0] not in _MINOR),
+        *_handed_on(subject, phrases, arguments),
         *arguments.fallbacks(),
-        *_acts(subject, phrases, arguments),
+        *_own_steps(subject),
         *arguments.kept(),
         *starts(subject, phrases),
         *arguments.sources(),
         *arguments.checked(),
-        *(detail for detail in handed if detail[0] in _MINOR),
+        *_forwarded(subject),
     ]
     return _joined(head, sentence, details) if details else None
 
@@ -68,14 +58,17 @@ def from_constructor(subject: Subject, sentence: str) -> Reading | None:
 def _joined(head: str, sentence: str, details: list[Reading]) -> Reading:
     (variant, first), *others = details
     is_setting = first.startswith(" with ")
-    if "given" not in first and "`" not in first and len(sentence + first) < _ROOM:
+    sole = "" if " and " in sentence else sentence.partition(" with the given ")[2]
+    if sole and first.startswith((f"; the {sole} must ", f"; the {sole} default")):
+        return variant, f"{sentence}, which {first.removeprefix(f'; the {sole} ')}"
+    if "given" not in first and len(sentence + first) < _ROOM:
         if sentence == head or not is_setting:
             return variant, sentence + first
-        if variant == "defaults":
+        if variant == "defaults" and first.startswith((" with no ", " with an empty ")):
             return variant, f"{sentence}, starting{first}"
         if not re.search(" (?:and|or) ", sentence + first):
             return variant, f"{sentence} and {first.removeprefix(' with ')}"
-    for _, second in others[:1]:
+    for second in [text for kind, text in others[:1] if kind != "forwards"]:
         both = first + second if is_setting else second + first
         if is_setting != second.startswith(" with ") and len(head + both) < _ROOM:
             return variant, head + both
@@ -92,18 +85,24 @@ def _handed_on(subject: Subject, phrases: Phrases, arguments: Arguments) -> Iter
     later = {" ".join(spelled_out(event.target.field)) for event in subject.facts.assignments}
     later |= {event.target.field.lstrip("_") for event in subject.facts.assignments}
     fixed = [said for said in fixed[:_MOST_SETTINGS] if not any(w and w in said for w in later)]
-    telling = [p for p in passed if not p.value.endswith("NAME")]
-    named = [phrases.constant(p) for p in telling if p.kind in ("string", "name", "attribute")]
-    parts = [phrases.part(p) for p in passed if p.parts and arguments.given(p.parts[0])]
     if fixed:
         yield "fixed arguments", f" with {listed(fixed)}"
-    elif subject.owner.endswith(_FAILURES) and call.value != "this" and len(passed) == 1:
-        if message := _message(passed[0], phrases, arguments):
-            yield "message", f" with {message}"
-    elif call.value != "this" and 0 < len(said := list(filter(None, named))) <= 2:
-        yield "to the parent", f", passing {listed(said)} to the superclass"
-    elif len(parts) == 1 and parts[0]:
-        yield "takes", f", using {parts[0]}"
+        return
+    is_failure = _FAILURE.search(subject.owner) and call.value != "this" and len(passed) == 1
+    if is_failure and (message := _message(passed[0], phrases, arguments)):
+        yield "message", f" with {message}"
+
+
+def _forwarded(subject: Subject) -> Iterator[Reading]:
+    """Say where `**kwargs` go, which the signature hides."""
+    call, parameters = chained_call(subject.facts), subject.facts.parameters
+    options = next((p.name for p in parameters if p.kind == "keywords"), "")
+    if not call or not options or f"**{options}" not in (part.text for part in call.parts):
+        return
+    rest = next((p.name for p in parameters if p.kind == "variadic"), "")
+    kind = "arguments" if f"*{rest}" in (part.text for part in call.parts) else "keyword arguments"
+    if any(parameter.kind in ("plain", "keyword") for parameter in parameters):
+        yield "forwards", f", passing other {kind} to the base class"
 
 
 def _nameless(passed: tuple[Expr, ...], phrases: Phrases) -> list[str]:
@@ -111,9 +110,9 @@ def _nameless(passed: tuple[Expr, ...], phrases: Phrases) -> list[str]:
     found = (
         setting(p.value, unkeyed(p), phrases, quotable=True)
         if p.kind == "keyword"
-        else fresh(p, phrases)
+        else setting("", p, phrases, quotable=False)
         for p in passed
-        if p.kind == "keyword" or (is_construction(p) and not is_empty(p))
+        if p.kind == "keyword" or is_construction(p) or p.value.startswith("DEFAULT_")
     )
     said = [text for text in found if text]
     return said if len(said) <= _MOST_SETTINGS else []
@@ -121,64 +120,32 @@ def _nameless(passed: tuple[Expr, ...], phrases: Phrases) -> list[str]:
 
 def _message(value: Expr, phrases: Phrases, arguments: Arguments) -> str:
     if value.kind == "string" and not value.parts:
-        return f"the message {said}" if (said := phrases.constant(value)) else "a fixed message"
+        return f"the message {said}" if (said := phrases.constant(value)) else ""
     parts = list(value.walk())
     is_text = value.kind in ("string", "binary") or value.value == "format"
     if not is_text or not any(part.kind == "string" and " " in part.value for part in parts):
         return ""
-    used = arguments.named_in(value)
-    return f"a message built from {used}" if used else ""
+    # An argument of another call, or one whose attribute is read, may not show in the message.
+    pieces = [p for p in parts if p.kind in ("string", "binary", "collection") or p is value]
+    used = arguments.named(piece for whole in pieces for piece in whole.parts)
+    return f"a message that names {used}" if used and not _PROSE.search(used) else ""
 
 
-def _acts(subject: Subject, phrases: Phrases, arguments: Arguments) -> Iterator[Reading]:
-    """Say what is opened, started, registered or otherwise set going on every path."""
-    own: list[str] = []
-    for statement in subject.facts.body:
-        call = statement.expr
-        if statement.kind not in ("assign", "evaluate") or call.kind not in ("call", "new"):
-            continue
-        yield from _opened(call, arguments)
-        if statement.kind == "evaluate" and call.kind == "call" and not is_chaining(call):
-            yield from _outward(call, arguments)
-            own += filter(None, [_own_step(call)])
+def _own_steps(subject: Subject) -> Iterator[Reading]:
+    """Say what the instance is made to do on every path."""
+    calls = [s.expr for s in subject.facts.body if s.kind == "evaluate" and s.expr.kind == "call"]
+    own = list(filter(None, (_own_step(call) for call in calls if not is_chaining(call))))
     if 0 < len(own) <= 2 and len(set(own)) == len(own):
         yield "own steps", f", then {listed(own)}"
-
-
-def _opened(value: Expr, arguments: Arguments) -> Iterator[Reading]:
-    parts = list(value.walk())
-    if any(part.kind in ("lambda", "choice", "or", "and", "comprehension") for part in parts):
-        return
-    for part in parts:
-        is_call = part.kind == "call" and part.parts[0].text in _LIBRARIES
-        first = arguments_of(part)[:1] if is_call or part.kind == "new" else ()
-        if first and (said := arguments.given(first[0])) and part.value in _USES:
-            yield "opens", f", {_USES[part.value].format(said)}"
-
-
-def _outward(call: Expr, arguments: Arguments) -> Iterator[Reading]:
-    receiver, words = call.parts[0], spelled_out(call.value)
-    is_own = receiver is ABSENT or receiver.value == "self"
-    noun = noun_of(receiver.field)
-    other = arguments.given(receiver) or (noun and f"the {noun}")
-    if call.value == "start" and not call.parts[1:] and (other or is_own):
-        yield "starts", f", then start {other or 'it'}"
-    elif other and any(p.kind == "name" and p.value == "self" for p in call.parts[1:]):
-        if words[:1] == ("add",) and words[-1] in ("listener", "observer", "handler"):
-            yield (
-                "registers",
-                f", registering it as a {words[-1]} of {other}".replace("a o", "an o"),
-            )
-        elif words and words[0] in _REGISTERS:
-            yield "registers", f", registering it with {other}"
-        elif call.value in ("add", "append"):
-            yield "registers", f", adding it to {other}"
 
 
 def _own_step(call: Expr) -> str:
     """Read a call such as `self._load_plugins()`."""
     verb, *rest = spelled_out(call.value) or ("",)
     is_own = call.parts[0] is ABSENT or call.parts[0].value == "self"
+    if call.value == "start" and not call.parts[1:]:
+        noun = plain_noun(call.parts[0].field)
+        return "start it" if is_own else noun and f"start the {noun}"
     is_verb = verb in VERBS - _ROUTINE and (verb not in NOUNS_TOO or verb in ("load", "read"))
-    is_plain = is_noun_phrase(rest) and noun_of("_".join(rest)) and len(rest) <= 3
+    is_plain = is_noun_phrase(rest) and plain_noun("_".join(rest)) and len(rest) <= 3
     return f"{verb} {the(rest)}" if is_own and is_verb and is_plain else ""

@@ -22,7 +22,7 @@ _REMARK = re.compile(
 )
 _ABSENCE = re.compile(r",? (or `?(?:null|None)`? (?:if|when|for) [^,()]+)$")
 _UNFIT = re.compile(
-    r"(?i)[^\w\s,'\"()/.+#%`-]|--|\.\.|codecode|\bhttps?\b/|\b(?:todo|fixme|xxx|hack|deprecated|unused|see|"
+    r"(?i)[^\w\s,'\"()/.+#%`-]|--|\.\.|codecode|\bhttps?\b/(?!\d)|\b(?:todo|fixme|xxx|hack|deprecated|unused|see|"
     r"above|below|following|here|we|our|us|i|me|my|you|your|note|please|"
     r"this (?:method|field|variable))\b"
 )

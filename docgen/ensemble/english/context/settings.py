@@ -4,8 +4,16 @@ import re
 
 from docgen.comments.words import stems
 from docgen.ensemble.english.lexicon import PREPOSITIONS, VAGUE, VERBS
+from docgen.ensemble.english.nouns import is_noun
 from docgen.ensemble.english.phrases import Phrases, arguments_of, empty_kind, is_construction
-from docgen.ensemble.english.wording import a, is_noun_phrase, is_plural, spelled_out
+from docgen.ensemble.english.wording import (
+    a,
+    is_english,
+    is_noun_phrase,
+    is_plural,
+    noun_words,
+    spelled_out,
+)
 from docgen.ensemble.records import Subject
 from docgen.source.facts import Expr, Facts
 
@@ -18,13 +26,16 @@ _CLOCK = re.compile(
     r"(?:System\.(?:currentTimeMillis|nanoTime)|(?:time\.)?(?:time|monotonic)|[\w.]+\.(?:utc)?now|"
     r"new Date)\(\)"
 )
-_UNCOUNTED = ("data", "information", "text", "content", "history", "state")
+_UNCOUNTED = ("data", "information", "text", "content", "code", "state")
+_QUANTITIES = tuple(
+    "capacity count delay depth height interval length limit priority size timeout width".split()
+)
 _PLUMBING = re.compile(r"Object|\w*(?:Lock|Logger|Condition|Semaphore)|Event|Atomic\w+")
 
 
 def noun_of(name: str) -> str:
     """Return the words of a name if they can follow "the" and tell a reader something, else ""."""
-    words = spelled_out(name)
+    words = noun_words(name)
     if not is_noun_phrase(words) or not PREPOSITIONS.isdisjoint((words[0], words[-1])):
         return ""
     is_odd = any(w.islower() and not re.fullmatch(r"(?=.*[aeiouy])[a-z]{3,}|of", w) for w in words)
@@ -44,6 +55,11 @@ def is_empty(value: Expr) -> bool:
     return len(arguments_of(value)) <= (value.value == "defaultdict") and value.text.endswith(")")
 
 
+def is_plumbing(value: Expr) -> bool:
+    """Tell a new lock, logger or the like, which no caller cares about."""
+    return is_construction(value) and bool(_PLUMBING.fullmatch(value.value))
+
+
 def fresh(value: Expr, phrases: Phrases) -> str:
     """Name a value that owes nothing to the caller: a constant, the time, a new object."""
     if _CLOCK.fullmatch(value.text):
@@ -51,23 +67,38 @@ def fresh(value: Expr, phrases: Phrases) -> str:
     if said := phrases.constant(value):
         return said
     is_plain = is_construction(value) and value.text.endswith("()") and not arguments_of(value)
-    return a(f"new `{value.value}`") if is_plain and not _PLUMBING.fullmatch(value.value) else ""
+    return a(f"new `{value.value}`") if is_plain and not is_plumbing(value) else ""
+
+
+def plain_noun(name: str) -> str:
+    """Return the words of a name if they are all known and end in a noun, else ""."""
+    words = noun_of(name).split()
+    return " ".join(words) if words and is_noun(words[-1]) and is_english(words) else ""
+
+
+def is_stock_default(name: str, value: Expr) -> bool:
+    """Tell a constant that only calls itself the default of a name: `DEFAULT_PORT`."""
+    own, named = stems(value.value), stems(" ".join(("default", name, *spelled_out(name))))
+    return value.kind in ("name", "attribute") and "DEFAULT" in value.value and own <= named
 
 
 def setting(name: str, value: Expr, phrases: Phrases, *, quotable: bool) -> str:
     """Say that a name has a fresh value. One that is no noun is quoted, if a reader can see it."""
-    noun, said = noun_of(name), fresh(value, phrases)
-    if noun and (is_empty(value) or value.kind == "null"):
-        is_one = not is_plural(noun) and value.kind != "null" and not noun.endswith(_UNCOUNTED)
-        return f"an empty {noun}" if is_one else f"no {noun}"
+    noun, said = plain_noun(name), fresh(value, phrases)
+    if is_empty(value) or value.kind == "null" or value.value.startswith(("EMPTY", "NO_")):
+        is_one = not is_plural(noun) and is_empty(value) and not noun.endswith(_UNCOUNTED)
+        if noun or value.kind != "null":
+            return noun and (f"an empty {noun}" if is_one else f"no {noun}")
+    if is_construction(value):
+        return said  # its class tells more than the name does
+    if noun and is_stock_default(name, value):
+        return f"the default {noun.removeprefix('default ')}"
+    if not noun and value.value.startswith("DEFAULT_") and (own := plain_noun(value.value.lower())):
+        return f"the {own}"
     if not said:
         return ""
-    if is_construction(value) and not is_empty(value):
-        return said  # its class tells more than the name does
-    is_constant = value.kind in ("name", "attribute")
-    is_namesake = stems(value.value) <= stems(f"default {name} {noun}")
-    if noun and is_constant and is_namesake and "DEFAULT" in value.value:
-        return f"the default {noun.removeprefix('default ')}"
+    if noun.endswith(_QUANTITIES) and value.kind == "number" and value.value != "-1":
+        return f"{a(noun)} of {said}"
     if noun and value.kind != "bool":
         return f"the {noun} set to {said}"
     return f"`{name}` set to {said}" if quotable and len(name) > 2 else ""
@@ -79,7 +110,11 @@ def fixed_arguments(subject: Subject) -> list[str]:
         return []
     phrases, found = Phrases(subject), []
     for name, value in callee.arguments[:_MOST_ARGUMENTS]:
-        if value.kind == "null" and (noun := noun_of(name)) and _replaces_null(callee.facts, name):
+        if (
+            value.kind == "null"
+            and (noun := plain_noun(name))
+            and _replaces_null(callee.facts, name)
+        ):
             found.append(f"the default {noun.removeprefix('default ')}")
         elif name and (said := setting(name, value, phrases, quotable=True)):
             found.append(said)

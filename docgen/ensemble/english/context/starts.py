@@ -4,39 +4,62 @@ import re
 from collections.abc import Iterator
 
 from docgen.ensemble.english.bodies import Reading
-from docgen.ensemble.english.context.settings import is_empty, setting
+from docgen.ensemble.english.context.settings import is_empty, is_plumbing, plain_noun, setting
 from docgen.ensemble.english.phrases import Phrases, is_construction, unkeyed
-from docgen.ensemble.english.wording import listed
+from docgen.ensemble.english.wording import is_plural, listed, owner_words
 from docgen.ensemble.records import Subject
 from docgen.source.facts import Expr, Statement
 
 _MOST_SETTINGS = 3
 _MOST_FIELDS = 60
 _ROOM = 50  # characters
+_HOLDERS = ("buffer", "cache", "graph", "history", "queue", "registry", "stack")
+_COLLECTIONS = (*_HOLDERS, *"collection dictionary list map set store table tree".split())
+_BOOKKEEPING = ("locks", "caches", "maps", "lists", "sets", "comments", "references")
 
 
 def starts(subject: Subject, phrases: Phrases) -> Iterator[Reading]:
-    """Say what the fields hold when a constructor ends."""
-    ranked = []
-    for statement in _settled(subject)[:_MOST_FIELDS]:
-        name, value = statement.target.field, statement.expr
-        is_public = subject.language == "python" and not name.startswith("_")
-        is_idle = value.kind == "null" or value.value in ("0", "-1", "false", "")
-        is_idle &= not is_empty(value)
-        if is_idle and (value.kind != "number" or value.value != "0" or subject.facts.parameters):
-            continue
-        if said := setting(name, value, phrases, quotable=is_public):
-            ranked.append(
-                (2 if is_idle else int(is_construction(value) and not is_empty(value)), said)
-            )
-    ranked.sort(key=lambda pair: pair[0])
-    chosen = list(dict.fromkeys(said for rank, said in ranked if rank <= max(ranked[0][0], 1)))
+    """Say what the fields hold when a constructor ends, if that is a good part of its work."""
+    names = {parameter.name for parameter in subject.facts.parameters}
+    settled = [s for s in _settled(subject)[:_MOST_FIELDS] if s.expr.text not in names]
+    chosen = list(dict.fromkeys(filter(None, (_start(subject, s, phrases) for s in settled))))
     while len(chosen) > _MOST_SETTINGS or (chosen[1:] and len(listed(chosen)) > _ROOM):
         chosen.pop()
-    if chosen and all(said.startswith("no ") for said in chosen):
+    fields = {event.target.field for event in subject.facts.assignments} - {""}
+    if not chosen or len(names) > _MOST_SETTINGS or len(fields) > 3 * len(chosen) + len(names):
+        return
+    if all(said.startswith("no ") for said in chosen):
         yield "defaults", f" with no {listed([said[3:] for said in chosen], 'or')}"
-    elif chosen:
+    else:
         yield "defaults", f" with {listed(chosen)}"
+
+
+def starts_empty(subject: Subject) -> bool:
+    """Tell a collection's constructor that takes nothing, and only makes empty holders."""
+    facts, settled = subject.facts, _settled(subject)
+    if facts.parameters or owner_words(subject)[-1] not in _COLLECTIONS:
+        return False
+    is_all = all(s.operator == "=" and s in settled for s in facts.body)
+    others = [s.expr for s in settled if not is_empty(s.expr)]
+    is_idle = all(v.kind in ("null", "number", "bool") or is_plumbing(v) for v in others)
+    return is_all and is_idle and any(is_empty(s.expr) for s in settled)
+
+
+def _start(subject: Subject, statement: Statement, phrases: Phrases) -> str:
+    """Name a field's first value, unless it is idle or of interest to the class alone."""
+    name, value = statement.target.field, statement.expr
+    words = plain_noun(name).split()
+    if is_empty(value):
+        is_content = words and (is_plural(words[-1]) or words[-1] in _HOLDERS)
+        is_inner = words and (words[2:] or words[-1] in _BOOKKEEPING or words[0] == "empty")
+        is_inner = is_inner or (words[-1:] == ["cache"] and bool(subject.facts.parameters))
+        return setting(name, value, phrases, quotable=False) if is_content and not is_inner else ""
+    if value.kind == "null" or value.value in ("0", "0.0", "-1", "false", ""):
+        return ""
+    if is_construction(value) or value.value.startswith(("EMPTY", "NO_")):
+        return ""
+    is_public = subject.language == "python" and not name.startswith("_")
+    return setting(name, value, phrases, quotable=is_public)
 
 
 def _settled(subject: Subject) -> list[Statement]:
