@@ -1,16 +1,20 @@
 """Which definitions of a file are new or changed."""
 
-import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple, TypeVar
 
 from docgen.errors import FileProblem
 from docgen.source.languages import SourceFile, code_of, parse
 from docgen.source.records import Class, Method
+from docgen.source.shapes import shape_of
 
 _D = TypeVar("_D", Method, Class)
-_LAYOUT = re.compile(r"\s+|,(?=\s*[)\]}])")
+_METHOD_KEYS: tuple[Callable[[SourceFile, Method], Hashable], ...] = (
+    lambda source, method: (method.name, code_of(source, method)),  # quick, and settles most
+    lambda source, method: (method.name, shape_of(source, method)),
+    shape_of,  # its class was renamed
+)
 
 
 class Changes(NamedTuple):
@@ -31,8 +35,8 @@ def changes(source: SourceFile, old_raw: bytes | None) -> Changes:
     if old is None:
         return Changes(list(new.methods), list(new.classes), True)
     return Changes(
-        _unmatched(source, new.methods, old, old.outline.methods, _code),
-        _unmatched(source, new.classes, old, old.outline.classes, lambda _, __: ""),
+        _unmatched(source, new.methods, old, old.outline.methods, _METHOD_KEYS),
+        _unmatched(source, new.classes, old, old.outline.classes, [lambda _, found: found.name]),
         bool(new.doc) != bool(old.outline.doc),
     )
 
@@ -42,20 +46,18 @@ def _unmatched(
     definitions: Sequence[_D],
     old: SourceFile,
     old_definitions: Sequence[_D],
-    code: Callable[[SourceFile, _D], str],
+    keys: Sequence[Callable[[SourceFile, _D], Hashable]],
 ) -> list[_D]:
-    """Pair definitions by name, then by code alone, which follows a renamed class."""
-    known = Counter((d.name, bool(d.doc), code(old, d)) for d in old_definitions)
-    keyed = [(d, (d.name, bool(d.doc), code(source, d))) for d in definitions]
-    rest = [(d, key) for d, key in keyed if not _take(known, key)]
-    moved = Counter(("", has_doc, body) for _, has_doc, body in known.elements() if body)
-    return [d for d, (_, has_doc, body) in rest if not _take(moved, ("", has_doc, body))]
-
-
-def _take(supply: Counter[tuple[str, bool, str]], key: tuple[str, bool, str]) -> bool:
-    supply[key] -= 1
-    return supply[key] >= 0
-
-
-def _code(source: SourceFile, method: Method) -> str:
-    return _LAYOUT.sub("", code_of(source, method)).replace("'", '"')
+    """Pair definitions by each key in turn, and return the new ones that are left."""
+    for key in keys:
+        supply = defaultdict(list)
+        for definition in old_definitions:
+            supply[bool(definition.doc), key(old, definition)].append(definition)
+        left = []
+        for definition in definitions:
+            if alike := supply[bool(definition.doc), key(source, definition)]:
+                alike.pop()
+            else:
+                left.append(definition)
+        definitions, old_definitions = left, [d for alike in supply.values() for d in alike]
+    return list(definitions)

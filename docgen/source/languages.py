@@ -11,6 +11,8 @@ from docgen.workspace.files import check_size
 from docgen.workspace.kinds import language_of
 
 if TYPE_CHECKING:
+    from tree_sitter import Node
+
     from docgen.source.facts import Declared, Facts
     from docgen.source.variables import Variables
 
@@ -19,6 +21,7 @@ class SourceFile(Protocol):
     """A parsed file. `docgen.source.<language>.file.File(path, raw)` builds one."""
 
     text: Text
+    root: "Node"
     outline: Outline
     bare_outline: Outline  # without the search for docstrings that are read at run time
 
