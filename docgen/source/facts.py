@@ -95,7 +95,7 @@ class Statement(NamedTuple):
     | try | | a `block`, its `catch` arms (the exceptions in expr, the variable in target) |
     | block | what a `with` enters | the statements |
     | return, raise, assign, evaluate, assert | the value | |
-    | break, continue | | |
+    | break, continue | | (a break's operator is `label` if it has one) |
     """
 
     kind: str

@@ -7,6 +7,9 @@ from docgen.source.facts import ABSENT, Event, Expr, Facts, Guard, Raise, Statem
 
 _MOST_GUARDS = 24
 _MANY = Guard("if", Expr("other", "…", "many conditions"))
+# The conditions that stand for the `else` of Python's loops, and of its `try`.
+LOOP_ENDED = Expr("other", "", "the loop ran to its end")
+NOTHING_RAISED = Expr("other", "", "nothing was raised")
 _CATCH_ALL = {"BaseException", "Exception", "Throwable", "RuntimeException"}
 _STAND_INS = ("NotImplementedError", "NotImplemented", "UnsupportedOperationException")
 
@@ -48,23 +51,25 @@ class _Flow:
         self.tests: list[Expr] = []
         self.loops: list[Expr] = []
         self.count = 0
-        self._breaks = 0
+        self._breaks = 0  # those that no loop has taken yet
+        self._labelled = 0
         self._caught: dict[str, Expr] = {}  # a handler's variable, and "" for the innermost
 
     def run(self, body: Sequence[Statement], guards: tuple[Guard, ...]) -> bool:
         """Record what the statements do, and tell whether control can pass their end."""
-        goes_on = True
+        goes_on, has_one_exit = True, False  # the latter: no break or handler gets past the last
         for statement in body:
             self.count += 1
             self._evaluate(statement.expr, guards)
             if statement.kind == "branches":
                 passes, exits = self._branches(statement.body, guards)
+                passes &= not (has_one_exit and exits in ([LOOP_ENDED], [NOTHING_RAISED]))
                 for condition in exits:
                     guards = _under(guards, "passed", negated(condition))
             elif statement.kind in ("for", "while"):
-                passes = self._loop(statement, guards)
+                passes, has_one_exit = self._loop(statement, guards)
             elif statement.kind == "try":
-                passes = self._try(statement.body, guards)
+                passes, has_one_exit = self._try(statement.body, guards)
             elif statement.kind == "block":
                 passes = self.run(statement.body, guards)
             else:
@@ -85,6 +90,7 @@ class _Flow:
         elif statement.kind == "assert":
             self.tests.append(statement.expr)
         self._breaks += statement.kind == "break"
+        self._labelled += statement.operator == "label"
         return statement.kind not in ("return", "raise", "break", "continue")
 
     def _branches(
@@ -108,23 +114,27 @@ class _Flow:
         left_by_break = bool(arms) and arms[0].kind == "case" and self._breaks > breaks
         return passes or left_by_break or not complete, exits
 
-    def _loop(self, loop: Statement, guards: tuple[Guard, ...]) -> bool:
+    def _loop(self, loop: Statement, guards: tuple[Guard, ...]) -> tuple[bool, bool]:
+        """Return whether control can pass, and whether only by the loop's running to its end."""
         (self.loops if loop.kind == "for" else self.tests).append(loop.expr)
-        breaks = self._breaks
+        breaks, labelled = self._breaks, self._labelled
         self.run(loop.body, _under(guards, "loop", loop.expr))
         endless = loop.kind == "while" and loop.expr.value in ("true", "1")
-        return not endless or self._breaks > breaks
+        is_broken = self._breaks > breaks
+        self._breaks = breaks + self._labelled - labelled  # only those can leave an outer loop
+        return is_broken or not endless, not is_broken
 
-    def _try(self, parts: Sequence[Statement], guards: tuple[Guard, ...]) -> bool:
+    def _try(self, parts: Sequence[Statement], guards: tuple[Guard, ...]) -> tuple[bool, bool]:
+        """Return whether control can pass, and whether only if nothing was raised."""
         body, *handlers = parts
         handled = tuple(name for handler in handlers for name in handler.expr.parts)
         passes = self.run(body.body, _under(guards, "try", Expr("collection", "", "", handled)))
-        outer = self._caught
+        outer, recovers = self._caught, False
         for handler in handlers:
             self._caught = outer | {"": handler.expr, handler.target.text: handler.expr}
-            passes |= self.run(handler.body, _under(guards, "catch", handler.expr))
+            recovers |= self.run(handler.body, _under(guards, "catch", handler.expr))
         self._caught = outer
-        return passes
+        return passes or recovers, not recovers
 
     def _raised_types(self, raised: Expr) -> list[str]:
         if raised.text in self._caught:

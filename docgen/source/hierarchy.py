@@ -5,9 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from docgen.source.names import Names
-from docgen.source.records import Class, Method, Outline
-
-_PRIMITIVES = frozenset("boolean byte char double float int long short".split())
+from docgen.source.records import JAVA_PRIMITIVES, Class, Method, Outline
 
 
 class Located(NamedTuple):
@@ -114,5 +112,5 @@ def _java_overrides(method: Method, other: Method) -> bool:
         return False
     pairs = zip(other.overload, method.overload, strict=True)
     return other.visibility != "private" and all(
-        theirs == ours or (theirs == "?" and ours not in _PRIMITIVES) for theirs, ours in pairs
+        theirs == ours or (theirs == "?" and ours not in JAVA_PRIMITIVES) for theirs, ours in pairs
     )

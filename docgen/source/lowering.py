@@ -72,7 +72,7 @@ class Lowering:
         return self.block(*operands(node))
 
     def _break_statement_(self, node: Node) -> Iterable[Statement]:
-        yield Statement("break")
+        yield Statement("break", operator="label" if operands(node) else "")
 
     def _continue_statement_(self, node: Node) -> Iterable[Statement]:
         yield Statement("continue")

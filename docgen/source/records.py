@@ -6,6 +6,7 @@ Offsets count bytes of the file's text as UTF-8 (`Text.data`). Lines start at 1.
 from typing import NamedTuple
 
 VISIBILITIES = ("public", "protected", "package", "private")
+JAVA_PRIMITIVES = frozenset("boolean byte char double float int long short".split())
 READ_AT_RUN_TIME = "doc is read at run time"
 NESTED = "nested"
 LINE_DOC = "has a /// doc comment"

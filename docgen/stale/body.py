@@ -13,7 +13,7 @@ from docgen.patterns import late
 from docgen.source.facts import ABSENT, Event, Expr, Facts
 from docgen.source.variables import folded
 
-_LOGGER = late(r"(?i)(?<![a-z])log|logg|System\.(?:out|err)|^warnings$")
+_LOGGER = late(r"(?i)(?<![a-z])log(?!i[cn]|o[nu])|logg|System\.(?:out|err)|^warnings$")
 _DEEPEST_ALIAS = 3
 _LARGEST_ALIAS = 16  # expressions in it; with the depth, this bounds what inlining can make
 

@@ -87,6 +87,11 @@ class Change:
         )
         return {old.name: new.name for old, new in (alike if len(alike) == 1 else in_place)}
 
+    @cached_property
+    def earlier(self) -> dict[str, str]:
+        """The old names of the parameters that were renamed."""
+        return {new: old for old, new in self.renamed.items()}
+
     def _is_same(self, old: Parameter, new: Parameter) -> bool:
         defaults = [p.default and (p.default.kind, p.default.value) for p in (old, new)]
         if defaults[0] != defaults[1] or (old.type and new.type and old.type != new.type):

@@ -28,9 +28,8 @@ _REQUIRED = late(r"(?:^|[,(] ?)required(?:$|[.,)])", re.IGNORECASE)
 
 def check(change: Change) -> Iterator[Broken]:
     """Yield the statements of a default that the parameter had, and has no more."""
-    earlier = {new: old for old, new in change.renamed.items()}
     for parameter in change.after.parameters:
-        old = change.old.parameters.get(earlier.get(parameter.name, parameter.name))
+        old = change.old.parameters.get(change.earlier.get(parameter.name, parameter.name))
         if not old:
             continue
         was, now = actual_default(old, change.before), actual_default(parameter, change.after)
@@ -67,12 +66,16 @@ def _values(change: Change, parameter: Parameter, default: Expr | None, after: b
     body = change.new if after else change.old
     found = [default]
     for event in body.facts.assignments:
-        if any(parameter.name in guard.expr.text for guard in event.conditions):
+        if any(_uses(guard.expr, parameter.name) for guard in event.conditions):
             found.append(body.resolved(event.expr))
     for site in body.sites:
-        if site.expr.kind in ("or", "choice") and parameter.name in site.expr.parts[0].text:
+        if site.expr.kind in ("or", "choice") and _uses(site.expr.parts[0], parameter.name):
             found += [part for part in site.expr.parts[1:] if part.text != parameter.name]
     return found
+
+
+def _uses(expr: Expr, name: str) -> bool:
+    return any(part.value == name for part in expr.walk())
 
 
 def _holds(stated: Stated, values: list[Expr]) -> bool:

@@ -17,6 +17,7 @@ from docgen.comments.claims.types import heads, type_of
 from docgen.patterns import late
 from docgen.source.exceptions import simple
 from docgen.source.facts import Event, Expr, Guard
+from docgen.source.records import JAVA_PRIMITIVES
 from docgen.stale.body import Body, shape
 from docgen.stale.change import Change
 
@@ -31,7 +32,6 @@ _NEVER_NULL_CALLS = late(
     r"empty\w*|of(?:Nullable)?|orElseThrow|requireNonNull\w*|toString|valueOf|format|collect|toList"
 )
 _RAISES_FOR_A_MISS = {("next", 2), ("pop", 2), ("getattr", 3), ("remove", 1), ("element", 1)}
-_PRIMITIVES = ("int", "long", "double", "float", "boolean", "short", "byte", "char")
 
 
 def check(change: Change) -> Iterator[Broken]:
@@ -54,7 +54,8 @@ def check(change: Change) -> Iterator[Broken]:
     if (promises or typed) and (reason := _why_not_null(change)):
         sentence = (promises or typed)[0]
         yield Broken("null-lost", "", sentence.text, reason, sentence.tag, null)
-    if change.has_bodies and returns_null(change.after) and not _null_results(change.old):
+    gives_null = returns_null(change.after) or _lost_its_last_return(change)
+    if change.has_bodies and gives_null and not _null_results(change.old):
         for sentence in about_result:
             denied = denies_null(sentence.text) and (sentence.tag or "eturn" in sentence.text)
             if denied or (
@@ -62,6 +63,18 @@ def check(change: Change) -> Iterator[Broken]:
             ):
                 reason = f"it can now return {null}"
                 yield Broken("null-gained", "", sentence.text, reason, sentence.tag)
+
+
+def _lost_its_last_return(change: Change) -> bool:
+    """Tell whether a Python function now ends in a lone `if`, past which it gives None.
+
+    Any other open end may be out of reach, behind cases that cover all or a call that raises.
+    """
+    before, after = change.before, change.after
+    if change.language != "python" or not after.falls_through or after.yields:
+        return False
+    ends_in_if = [arm.kind for last in after.body[-1:] for arm in last.body] == ["if"]
+    return ends_in_if and 0 < len(after.returns) <= len(before.returns)
 
 
 def _names_what_null_replaced(change: Change, sentence: Sentence) -> bool:
@@ -100,7 +113,7 @@ def _null_results(body: Body) -> list[Event]:
 def _why_not_null(change: Change) -> str:
     """Return what happens where null was returned, or "" if it still may be."""
     null, was, now = NULL[change.language], change.before.return_type, change.after.return_type
-    never = [name in _PRIMITIVES or name.startswith("Optional") for name in (was, now)]
+    never = [name in JAVA_PRIMITIVES or name.startswith("Optional") for name in (was, now)]
     if change.language == "java" and never == [False, True]:
         return f"it now returns `{now}`"
     before = _null_results(change.old) if change.has_bodies else []

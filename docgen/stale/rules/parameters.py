@@ -160,7 +160,7 @@ def _missing(change: Change) -> Iterator[Broken]:
 def _is_explained(change: Change, name: str) -> bool:
     """Tell whether the edit wrote of a parameter, if not in a tag."""
     old = change.pair.old.definition.doc
-    return change.mentions(name) and not (old and name in old.raw)
+    return change.mentions(name) and not (old and name in re.findall(r"\w+", old.raw))
 
 
 def _listed_nearby(change: Change) -> set[str]:

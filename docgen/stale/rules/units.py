@@ -16,7 +16,6 @@ from docgen.stale.subjects import Subjects
 
 def check(change: Change) -> Iterator[Broken]:
     """Yield the sentences that name the unit which the old code used."""
-    earlier = {new: old for old, new in change.renamed.items()}
     for sentence in change.kept:
         units = units_in(sentence.text)
         if len(units) != 1:
@@ -25,7 +24,7 @@ def check(change: Change) -> Iterator[Broken]:
         readings = [
             (
                 f"`{name}`",
-                of_parameter(change.old, earlier.get(name, name)),
+                of_parameter(change.old, change.earlier.get(name, name)),
                 of_parameter(change.new, name),
             )
             for name in _parameters_of(change, sentence)
