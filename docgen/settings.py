@@ -1,6 +1,7 @@
 """docgen.toml, pyproject.toml's [tool.docgen] or setup.cfg's [docgen], as one frozen record."""
 
 import os
+import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -64,7 +65,7 @@ def _patterns(value: object) -> tuple[str, ...]:
     patterns = tuple(item.replace("\\", "/").removeprefix("./") for item in _names(value))
     try:
         _matcher(patterns)
-    except ValueError as error:
+    except (ValueError, re.error) as error:
         raise ValueError("a list of gitignore-style patterns") from error
     return patterns
 
@@ -100,7 +101,7 @@ def number_between(kind: type, low: float, high: float) -> Callable[[object], An
 
 
 def _name(value: object) -> str:
-    if not isinstance(value, str) or not value:
+    if not isinstance(value, str) or not value or "\0" in value:
         raise ValueError("a name in quotes")
     return value
 
@@ -173,19 +174,24 @@ def _table(file: Path) -> dict[str, Any] | None:
         table = _ini_table(text) if file.suffix == ".cfg" else _toml_table(text, file.name)
     except UnicodeDecodeError as error:
         raise DocgenError(f"{file}: it is not UTF-8; save it as UTF-8") from error
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise DocgenError(f"{file}: {error}; mend the file and run again") from error
-    if table is not None and not isinstance(table, dict):
-        raise DocgenError(f"{file}: tool.docgen must be a table")
     return table
 
 
-def _toml_table(text: str, name: str) -> Any:
+def _toml_table(text: str, name: str) -> dict[str, Any] | None:
     import tomllib
 
     document = tomllib.loads(text)
-    table = document.get("tool", {}).get("docgen")
-    return document if table is None and name == "docgen.toml" else table
+    tools = document.get("tool", {})
+    if not isinstance(tools, dict) or not isinstance(tools.get("docgen", {}), dict):
+        raise ValueError("tool.docgen must be a table, under the heading [tool.docgen]")
+    table: dict[str, Any] | None = tools.get("docgen")
+    if name != "docgen.toml":
+        return table
+    if table is None:
+        return document
+    return {key: document[key] for key in document if key in CONVERTERS} | table
 
 
 def _ini_table(text: str) -> dict[str, str] | None:

@@ -1,4 +1,4 @@
-"""Checking the table that a preset gives to a member that runs on torch."""
+"""Checking the tables of a preset."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -7,7 +7,14 @@ from typing import Any
 
 from docgen.errors import DocgenError
 
-_TYPES = {str: "text", list: "a list", int: "a whole number", float: "a number", bool: "a boolean"}
+_TYPES = {
+    str: "text",
+    list: "a list",
+    int: "a whole number",
+    float: "a number",
+    bool: "a boolean",
+    dict: "a table",
+}
 
 
 def check_keys(table: Mapping[str, Any], types: Mapping[str, type]) -> None:
@@ -25,4 +32,6 @@ def checking(kind: str, folder: Path) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        raise DocgenError(f"the {kind} member of the preset in {folder}: {error}") from error
+        raise DocgenError(
+            f"the {kind} member of the preset in {folder}: {error}. docs/models.md shows a preset"
+        ) from error
