@@ -218,15 +218,22 @@ def test_the_attention_map_is_drawn_with_its_tokens_as_text(repo, docgen, monkey
 def test_train_hands_its_options_to_the_trainer(folder, docgen, monkeypatch):
     pytest.importorskip("torch")
     from docgen.ensemble.networks import trained
-    from docgen.training.loop import Schedule
+    from docgen.training.loop import Fitted, Schedule
 
     calls = []
-    trainers = SimpleNamespace(train_hub=lambda *arguments: calls.append(arguments))
+    trainers = SimpleNamespace(
+        train_hub=lambda *arguments: calls.append(arguments) or Fitted(1234, 3725)
+    )
     monkeypatch.setitem(sys.modules, "docgen.training.stacked", trainers)
     assert "docgen model dataset" in docgen("model", "train", "hub", "data").err
     write_split(folder.path / "data", "train", [])
     assert "no device" in docgen("model", "train", "hub", "data", "--device", "cuda:99").err
-    docgen("model", "train", "hub", "data", "--minutes", 2, "--seed", 3, "--set", "base=a=b")
+    trained("hub").mkdir(parents=True)
+    (trained("hub") / "pyproject.toml").touch()
+    result = docgen(
+        "model", "train", "hub", "data", "--minutes", 2, "--seed", 3, "--set", "base=a=b"
+    )
+    assert result.out == f"Trained on 1,234 examples in 1 h 2 min\nSaved in {trained('hub')}\n"
     ((_, *handed, _),) = calls
     assert handed == [trained("hub"), Schedule(seed=3, minutes=2), {"base": "a=b"}]
 

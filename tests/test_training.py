@@ -1,5 +1,7 @@
 """Training the adapter and the verifier, on a tiny seeded model. Needs the `torch` extra."""
 
+import shutil
+
 import pytest
 from helpers import subject
 from tiny_model import write_checkpoint, write_preset
@@ -16,6 +18,7 @@ from docgen.ensemble.lm.vocabulary import Vocabulary
 from docgen.ensemble.loading import Options, silent
 from docgen.ensemble.records import JUDGED_INFORMATIVE, JUDGED_TRUE, Candidate
 from docgen.ensemble.verifier import Verifier
+from docgen.errors import DocgenError
 from docgen.training import adapter, tuning, verifier
 from docgen.training.adapter_loss import loss_of
 from docgen.training.lessons import Lesson, Sentence, pack
@@ -88,6 +91,45 @@ def test_a_stopped_run_resumes_to_the_same_adapter(checkpoint, tmp_path):
     parts = train(checkpoint, tmp_path / "parts.st", 8, stop_once)
     assert len(steps) == 7
     assert whole.read_bytes() == parts.read_bytes()
+
+
+def test_a_stopped_run_refuses_other_weights_of_the_same_shape(checkpoint, tmp_path):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train(checkpoint, tmp_path / "a.st", 2, stop)
+    weights = shutil.copytree(checkpoint, tmp_path / "copy") / "model.safetensors"
+    same = weights.read_bytes()
+    weights.write_bytes(same[:-2] + bytes([same[-2] ^ 1, same[-1]]))
+    with pytest.raises(DocgenError, match="another model"):
+        train(weights.parent, tmp_path / "a.st", 2)
+    weights.write_bytes(same)
+    assert train(weights.parent, tmp_path / "a.st", 2).is_file()
+
+
+def test_the_tuned_preset_keeps_every_member(checkpoint, tmp_path):
+    old = adapters.read(train(checkpoint, tmp_path / "old.st", 1))._replace(judges=False)
+    (tmp_path / "old.st").write_bytes(adapters.to_bytes(old))
+    for name in ("own", "out"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "base.toml").write_text(f"""members = [
+        {{ kind = "model", model = "a/plain", samples = 2 }},
+        {{ kind = "model", model = '{checkpoint}', adapter = "old.st" }},
+        {{ kind = "model", model = "a/b", adapter = "old.st" }},
+        {{ kind = "stacked", models = [{{ model = "own" }}, {{ model = "a/b" }}], fusion = "own" }},
+        {{ kind = "grammar" }},
+    ]""")
+    code = "def load_user(name):\n    return database.find(name)"
+    row = Row("python", "p", "load_user", code, "Load the user with the given name.")
+    write_split(tmp_path, "train", [row])
+    options = {"ensemble": str(tmp_path / "base.toml")}
+    assert tuning.tune(tmp_path, tmp_path / "out", Schedule(), options, silent).examples == 1
+    before, after = (presets.load(n, tmp_path).members for n in ("base.toml", "out/tuned.toml"))
+    assert after[::2] == before[::2]
+    assert after[1] == before[1]._replace(adapter=tmp_path / "out" / "adapter.safetensors")
+    own = str(tmp_path / "own")
+    assert after[3].table == {"models": [{"model": own}, {"model": "a/b"}], "fusion": own}
 
 
 def test_training_can_go_on_from_an_adapter(checkpoint, tmp_path):

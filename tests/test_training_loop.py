@@ -64,6 +64,33 @@ def test_a_stopped_run_ends_where_an_unbroken_one_does(tmp_path):
     assert (len(seen), fitted.examples) == (15, 120)
 
 
+def test_a_run_that_dies_while_its_result_is_saved_loses_no_step(tmp_path):
+    def die(fitted):
+        raise SystemExit
+
+    whole, _ = train(tmp_path / "state")
+    with pytest.raises(SystemExit):
+        train(tmp_path / "state", save=die)
+    seen, saved = [], []
+    resumed, fitted = train(tmp_path / "state", seen=seen, save=saved.append)
+    assert torch.equal(resumed[2].weight, whole[2].weight)
+    assert (seen, saved, fitted.examples) == ([], [fitted], 120)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_state_knows_its_base_and_one_that_does_not_still_resumes(tmp_path):
+    file, seen = tmp_path / "state", []
+    with pytest.raises(KeyboardInterrupt):
+        train(file, progress=stop_halfway, base="one")
+    with pytest.raises(DocgenError, match=r"another model.*remove it"):
+        train(file, base="two")
+    config, tensors = networks.read_tensors(file, "")
+    del config["base"]
+    networks.write_tensors(file, config, tensors)
+    train(file, seen=seen, base="two")
+    assert len(seen) == 15
+
+
 def test_the_clock_ends_a_run(tmp_path):
     _, fitted = train(tmp_path / "state", Schedule(device="cpu", minutes=1e-9, batch=5))
     assert fitted.examples == 5

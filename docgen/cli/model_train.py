@@ -6,19 +6,20 @@ from pathlib import Path
 
 from docgen.cli.choices import add_device
 from docgen.cli.model_options import positive
-from docgen.cli.output import printable, tell
+from docgen.cli.output import counted, printable, tell
 from docgen.cli.parser import examples
 from docgen.cli.progress import progress
 from docgen.ensemble.loading import needing
 from docgen.training.rows import check_split
 
-# Each takes the data set, the output folder, the schedule, the `--set` pairs and the progress.
+# A module, a function, and the preset that it may leave. Each function takes the data set, the
+# output folder, the schedule, the `--set` pairs and the progress, and returns a `Fitted`.
 _TRAINERS = {
-    "graph": ("stacked", "train_graph"),
-    "hub": ("stacked", "train_hub"),
-    "fusion": ("stacked", "train_fusion"),
-    "lamner": ("lamner", "train"),
-    "adapter": ("tuning", "tune"),
+    "graph": ("stacked", "train_graph", "preset.toml"),
+    "hub": ("stacked", "train_hub", "preset.toml"),
+    "fusion": ("stacked", "train_fusion", "preset.toml"),
+    "lamner": ("lamner", "train", "lamner.toml"),
+    "adapter": ("tuning", "tune", "tuned.toml"),
 }
 
 
@@ -40,8 +41,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    """Train, and say where the result is."""
-    module, function = _TRAINERS[arguments.system]
+    """Train, and say what was done and where the result is."""
+    module, function, preset = _TRAINERS[arguments.system]
     with needing("torch"):
         from docgen.ensemble.networks import choose_device, trained
         from docgen.training.loop import Schedule
@@ -54,13 +55,22 @@ def run(arguments: argparse.Namespace) -> None:
         trainer = getattr(import_module(f"docgen.training.{module}"), function)
         try:
             with progress() as show:
-                trainer(arguments.data, output, schedule, dict(arguments.set), show)
+                fitted = trainer(arguments.data, output, schedule, dict(arguments.set), show)
         except KeyboardInterrupt:
-            tell("The same command goes on from where this one stopped.")
+            if arguments.system != "fusion":  # which keeps no state
+                tell("The same command goes on from where this one stopped.")
             raise
+    print(f"Trained on {counted(fitted.examples, 'example')} in {_duration(fitted.seconds)}")
     print(printable(f"Saved in {output}"))
-    for preset in sorted(output.glob("*.toml")):
-        print(printable(f"Use it with: docgen annotate --ensemble {preset}"))
+    if (output / preset).is_file():
+        print(printable(f"Use it with: docgen annotate --ensemble {output / preset}"))
+
+
+def _duration(seconds: float) -> str:
+    minutes, rest = divmod(max(round(seconds), 1), 60)
+    if minutes >= 60:
+        return f"{minutes // 60} h {minutes % 60} min"
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"
 
 
 def _pair(text: str) -> tuple[str, str]:

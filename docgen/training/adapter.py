@@ -1,6 +1,6 @@
 """Train a LoRA adapter. Needs the `torch` extra."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from peft.tuners.lora import LoraLayer
 from torch.utils.checkpoint import checkpoint
 from transformers import AutoModelForCausalLM
 
+from docgen.ensemble.hub.files import weight_files
 from docgen.ensemble.lm import adapters
 from docgen.ensemble.lm.member import tokens_of
 from docgen.ensemble.lm.vocabulary import Vocabulary
@@ -19,6 +20,7 @@ from docgen.ensemble.loading import Progress
 from docgen.training.adapter_loss import loss_of
 from docgen.training.lessons import Packed
 from docgen.training.loop import Fitted, Schedule, fit
+from docgen.training.loop_state import fingerprint
 
 _PROJECTIONS = [
     *(f"self_attn.{p}_proj" for p in "qkvo"),
@@ -37,23 +39,36 @@ def train(
     schedule: Schedule,
     progress: Progress,
     start: Path | None = None,
+    then: Callable[[], None] = lambda: None,
 ) -> Fitted:
     """Tune the model in `base`, from the adapter `start` if there is one, and save to `output`.
 
-    A run that was stopped goes on from the state that it left beside `output`.
+    A run that was stopped goes on from the state that it left beside `output`. That state
+    stays until `then`, too, has written what belongs with the adapter.
     """
     torch.manual_seed(schedule.seed)
     earlier = adapters.read(start) if start else None
     model = _with_lora(base, earlier)
     loss = partial(_loss, model, tokens_of(Vocabulary(base), judges=True).marks)
     state = output.with_suffix(".state")
+    origin = fingerprint([*weight_files(base), *([start] if start else [])])
+
+    def save(_: Fitted) -> None:
+        _write(model, output, judges=not earlier or earlier.judges)
+        then()
+
     with disable_input_dtype_casting(model):  # autocast sees to it, with one copy less
-        fitted = fit(model, lessons, loss, schedule, state, progress, _size)
+        return fit(model, lessons, loss, schedule, state, progress, _size, base=origin, save=save)
+
+
+def _write(model: Any, output: Path, *, judges: bool) -> None:
+    """Replace `output` in one step, since it may be the adapter that the run started from."""
     deltas = {
         name: (_array(layer.lora_B), _array(layer.lora_A)) for name, layer in _layers(model).items()
     }
-    output.write_bytes(adapters.to_bytes(adapters.Adapter(deltas, not earlier or earlier.judges)))
-    return fitted
+    unfinished = output.with_name(f".{output.name}.partial")
+    unfinished.write_bytes(adapters.to_bytes(adapters.Adapter(deltas, judges)))
+    unfinished.replace(output)
 
 
 def _loss(model: Any, marks: Sequence[int], batch: list[Packed]) -> torch.Tensor:

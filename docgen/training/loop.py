@@ -4,7 +4,8 @@ import math
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import count, islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -61,44 +62,69 @@ def fit(
     validate: Callable[[], float] | None = None,
     *,
     label: str = "Training",
+    base: str = "",
+    save: Callable[[Fitted], None] = lambda _: None,
 ) -> Fitted:
     """Train the parameters that require a gradient, and leave `module` in evaluation mode.
 
     The module moves to the schedule's device, where `loss_of_batch` must put its tensors. Seed
-    torch before building it. A run that was stopped goes on from `state_file`, which a finished
-    one removes. `validate` returns a loss, after each epoch and at the end; the best weights stay.
+    torch before building it. `validate` returns a loss, after each epoch and at the end; the best
+    weights stay. A run that was stopped goes on from `state_file` if it has the same `base`, the
+    `fingerprint` of what it started from. That file is removed once `save` has stored the result.
     """
     if not examples:
         raise DocgenError("there are no examples to train on; build a larger data set")
     schedule = schedule.with_defaults(epochs=1, batch=32, learning_rate=1e-3)
     device = choose_device(schedule.device)
     torch.manual_seed(schedule.seed)
-    sizes = [size_of(example) for example in examples]
-    plan = _Plan(schedule, sizes)
-    state = State(module.to(device).train(), state_file, plan.identity)
-    mixed = has_fast_bf16(device)
-    started, saved = time.monotonic() - state.seconds, state.seconds
+    plan = _Plan(schedule, [size_of(example) for example in examples])
+    state = State(module.to(device).train(), state_file, plan.identity, base)
+    mixed = partial(torch.autocast, device.type, torch.bfloat16, enabled=has_fast_bf16(device))
+
+    def review(with_validation: bool) -> None:
+        if state.has_diverged():
+            raise DocgenError("training diverged: run again with a lower --learning-rate")
+        if validate and with_validation:
+            with mixed():
+                state.keep_if_best(_validated(module, validate))
+
     with _breaking_off(state, device):
-        for batch in islice(plan.batches(), state.step, None):
-            with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
+        for batch in _steps(plan, state, review, partial(progress, label)):
+            with mixed():
                 loss = loss_of_batch([examples[index] for index in batch])
             state.learn(loss, plan.rate(state.step, state.seconds), len(batch))
-            state.seconds = time.monotonic() - started
-            share = plan.share(state.step, state.seconds)
-            if (state.step % _CHECK_EVERY == 0 or share >= 1) and state.has_diverged():
-                raise DocgenError("training diverged: run again with a lower --learning-rate")
-            if validate and (state.step % plan.steps_per_epoch == 0 or share >= 1):
-                with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
-                    state.keep_if_best(_validated(module, validate))
-            if share >= 1:
-                break
-            if state.seconds - saved > _SAVE_EVERY:
-                saved = state.seconds
-                state.save()
-            progress(label, int(1000 * share), 1000)
     state.finish()
     module.eval()
-    return Fitted(state.examples, time.monotonic() - started)
+    save(fitted := Fitted(state.examples, state.seconds))
+    state_file.unlink(missing_ok=True)
+    return fitted
+
+
+def _steps(
+    plan: "_Plan",
+    state: State,
+    review: Callable[[bool], None],
+    progress: Callable[[int, int], None],
+) -> Iterator[list[int]]:
+    """Yield the batches that are left. Between them keep the time, review, save and report."""
+    batches = islice(plan.batches(), state.step, None)
+    started, saved = time.monotonic() - state.seconds, state.seconds
+    share = plan.share(state.step, state.seconds)
+    while share < 1:
+        yield next(batches)
+        state.seconds = time.monotonic() - started
+        if (share := plan.share(state.step, state.seconds)) >= 1:
+            break
+        if (ends_epoch := state.step % plan.steps_per_epoch == 0) or state.step % _CHECK_EVERY == 0:
+            review(ends_epoch)
+        if state.seconds - saved > _SAVE_EVERY:
+            saved = state.seconds
+            state.save()
+        progress(int(1000 * share), 1000)
+    review(True)
+    state.seconds = time.monotonic() - started
+    with suppress(DocgenError):  # a disk that is too full for this may still take the result
+        state.save()
 
 
 @contextmanager

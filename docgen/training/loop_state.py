@@ -1,7 +1,9 @@
 """All that a training run changes, and how it is put down and taken up again."""
 
+import hashlib
 import math
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 
 import torch
@@ -12,16 +14,25 @@ from docgen.errors import DocgenError
 _COUNTERS = ("step", "examples", "seconds", "best_loss")
 
 
+def fingerprint(files: Iterable[Path]) -> str:
+    """Identify a base model by the content of its files, so that it may move."""
+    whole = hashlib.sha256()
+    for file in files:
+        with file.open("rb") as content:
+            whole.update(hashlib.file_digest(content, "sha256").digest())
+    return whole.hexdigest()
+
+
 class State:
     """The trainable weights, their optimizer, and how far the run is."""
 
-    def __init__(self, module: torch.nn.Module, file: Path, identity: list[int]) -> None:
-        """Take up the run in `file`, if any. `identity` tells it from other runs."""
+    def __init__(self, module: torch.nn.Module, file: Path, identity: list[int], base: str) -> None:
+        """Take up the run in `file`, if any. `identity` and `base` tell it from other runs."""
         self.step, self.examples, self.seconds, self.best_loss = 0, 0, 0.0, math.inf
         named = {name: p for name, p in module.named_parameters() if p.requires_grad}
         layout = repr([(name, tuple(weight.shape)) for name, weight in named.items()])
         self._identity = [*identity, zlib.crc32(layout.encode())]
-        self._file = file
+        self._file, self._base = file, base
         self._weights = list(named.values())
         self._best: list[torch.Tensor] = []
         self._device = self._weights[0].device
@@ -52,11 +63,10 @@ class State:
             self._best = [weight.detach().clone() for weight in self._weights]
 
     def finish(self) -> None:
-        """Go back to the best weights, and leave nothing to resume."""
+        """Go back to the best weights."""
         if self._best:
             self._set(self._best)
         self._optimizer.zero_grad()
-        self._file.unlink(missing_ok=True)
 
     def save(self) -> None:
         """Write the state file, unless that would leave the next run no way on."""
@@ -70,7 +80,9 @@ class State:
         for n, moments in self._optimizer.state_dict()["state"].items():
             tensors |= {f"moment.{n}.{name}": value for name, value in moments.items()}
         counters = {name: getattr(self, name) for name in _COUNTERS}
-        write_tensors(self._file, {"identity": self._identity, **counters}, tensors)
+        write_tensors(
+            self._file, {"identity": self._identity, "base": self._base, **counters}, tensors
+        )
 
     def _resume(self) -> None:
         cure = "remove it to start again"
@@ -78,6 +90,11 @@ class State:
         if config.get("identity") != self._identity:
             raise DocgenError(
                 f"{self._file} is a stopped run with other data, seed, batch or sizes: "
+                f"give the same as then, or {cure}"
+            )
+        if config.get("base", self._base) != self._base:  # the first states did not record it
+            raise DocgenError(
+                f"{self._file} is a stopped run that started from another model: "
                 f"give the same as then, or {cure}"
             )
         for name in _COUNTERS:

@@ -1,6 +1,8 @@
 """The trainers of the stacked ensemble: a hub model, the graph model, and their fusion."""
 
-from collections.abc import Mapping, Sequence
+import time
+import zlib
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,7 +11,7 @@ import torch
 
 from docgen.ensemble import networks
 from docgen.ensemble.hub import checkpoint
-from docgen.ensemble.hub.files import locate
+from docgen.ensemble.hub.files import locate, weight_files
 from docgen.ensemble.hub.models import CODE_TOKENS, HubWriter
 from docgen.ensemble.hub.vocabulary import Vocabulary
 from docgen.ensemble.hub.writer import IGNORED, Writer
@@ -23,6 +25,7 @@ from docgen.errors import DocgenError
 from docgen.training import preset_files
 from docgen.training import stacked_fusion as fusion
 from docgen.training.loop import Fitted, Schedule, fit
+from docgen.training.loop_state import fingerprint
 from docgen.training.options import by_key, read_options
 from docgen.training.rows import Row, read_split, split_file
 from docgen.training.stacked_start import warm_start
@@ -39,13 +42,13 @@ def train_hub(
 ) -> Fitted:
     """Fine-tune an encoder-decoder or a causal model, and save it as transformers does."""
     chosen = read_options(options, {"base": "uclanlp/plbart-base", "code-tokens": CODE_TOKENS})
-    writer = HubWriter(locate(chosen["base"], progress=progress), chosen["code-tokens"])
+    base = locate(chosen["base"], progress=progress)
+    writer = HubWriter(base, chosen["code-tokens"])
     rate = 5e-4 if "t5" in writer.model.config.model_type else 5e-5  # T5's weights are far larger
     schedule = schedule.with_defaults(epochs=3, batch=32, learning_rate=rate)
-    fitted = _fit(writer, _examples(writer, data, progress), output, schedule, progress)
-    writer.save(output)
-    _write_preset("hub", output, kind="hub", model=".")
-    return fitted
+    examples, origin = _examples(writer, data, progress), fingerprint(weight_files(base))
+    save = partial(_save, writer, "hub", output, {"kind": "hub", "model": "."})
+    return _fit(writer, examples, output, schedule, progress, origin, save)
 
 
 def train_graph(
@@ -67,15 +70,15 @@ def train_graph(
     if chosen["frozen"]:
         writer.freeze(chosen["frozen"])
     schedule = schedule.with_defaults(epochs=3, batch=32, learning_rate=7e-5)
-    fitted = _fit(writer, examples, output, schedule, progress)
-    writer.save(output)
-    _write_preset("graph", output, kind="stacked", models=[{"model": "."}])
-    return fitted
+    words = repr(sorted(vocabulary.tokenizer.get_vocab().items()))  # all it takes of the partner
+    origin = f"{fingerprint(weight_files(base))} {zlib.crc32(words.encode())}"
+    save = partial(_save, writer, "graph", output, {"kind": "stacked", "models": [{"model": "."}]})
+    return _fit(writer, examples, output, schedule, progress, origin, save)
 
 
 def train_fusion(
     data: Path, output: Path, schedule: Schedule, options: Mapping[str, str], progress: Progress
-) -> fusion.Trial:
+) -> Fitted:
     """Learn each rule's weights on the valid split, and keep the plan with the best BLEU there."""
     chosen = read_options(options, {"models": "", "beams": Plan().search.beams, "rows": 500})
     if chosen["beams"] > MOST_BEAMS:
@@ -89,6 +92,7 @@ def train_fusion(
             "give `docgen model dataset` some with --valid"
         )
     stack = load_stack([(name, "main") for name in names], schedule.device, progress)
+    started = time.monotonic()
     methods = [stack.read(row.language, row.code) for row in rows]
     summaries, search = [row.summary for row in rows], Search(chosen["beams"])
     steps = 1 + len(fusion.LEARNABLE) * stack.shares_vocabulary
@@ -109,7 +113,7 @@ def train_fusion(
     places = (str(Path(name).resolve()) if Path(name).is_dir() else name for name in names)
     models = [{"model": place} for place in places]
     _write_preset("fusion", output, kind="stacked", models=models, rule=LEARNED, fusion=".")
-    return best
+    return Fitted(len(rows), time.monotonic() - started)
 
 
 def _examples(writer: Writer, data: Path, progress: Progress) -> list[list[_Example]]:
@@ -135,10 +139,22 @@ def _fit(
     output: Path,
     schedule: Schedule,
     progress: Progress,
+    base: str,
+    save: Callable[[Fitted], None],
 ) -> Fitted:
     train, valid = examples[0], sorted(examples[1], key=_size)
     validate = partial(_error_rate, writer, valid, schedule.batch or 1) if valid else None
-    return fit(writer, train, writer.loss, schedule, output / _STATE, progress, _size, validate)
+    state, loss = output / _STATE, writer.loss
+    return fit(
+        writer, train, loss, schedule, state, progress, _size, validate, base=base, save=save
+    )
+
+
+def _save(
+    writer: HubWriter | GraphWriter, system: str, output: Path, member: dict[str, Any], _: Fitted
+) -> None:
+    writer.save(output)
+    _write_preset(system, output, **member)
 
 
 def _size(example: _Example) -> int:

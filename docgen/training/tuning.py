@@ -3,6 +3,7 @@
 import random
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from docgen.annotate.subjects import subjects_of
@@ -20,7 +21,7 @@ from docgen.errors import DocgenError
 from docgen.training import adapter, preset_files
 from docgen.training.corruptions import corrupted
 from docgen.training.lessons import Lesson, Sentence, pack
-from docgen.training.loop import Schedule
+from docgen.training.loop import Fitted, Schedule
 from docgen.training.options import read_options
 from docgen.training.rows import read_split
 from docgen.training.snippets import parse_snippet
@@ -33,7 +34,7 @@ Pair = tuple[Subject, str]  # a method and its summary
 
 def tune(
     data: Path, output: Path, schedule: Schedule, options: Mapping[str, str], progress: Progress
-) -> None:
+) -> Fitted:
     """Write a tuned adapter and a preset for it into `output`.
 
     Only comments that are likely to be true are imitated, since the others would teach it to
@@ -41,7 +42,7 @@ def tune(
     that the verifier still fits it. For any other, the verifier decides.
     """
     preset = presets.load(read_options(options, {"ensemble": "standard"})["ensemble"], Path())
-    source = next(iter(preset.language_models), None)
+    source = next((model for model in preset.language_models if model.adapter), None)
     if not (source and source.adapter):
         raise DocgenError("name an ensemble that has an adapter, such as standard")
     base = store.checkpoint(source, progress)
@@ -57,10 +58,8 @@ def tune(
             f"no summary in {data} is short and borne out by its code; add more sources"
         )
     schedule = schedule.with_defaults(epochs=1, batch=8, learning_rate=2e-4)
-    adapter.train(base, lessons, output / _ADAPTER, schedule, progress, source.adapter)
-    if preset.verifier != (output / _VERIFIER).resolve():
-        shutil.copyfile(preset.verifier, output / _VERIFIER)
-    _write_preset(output / "tuned.toml", preset, source)
+    then = partial(_write_preset, output, preset, source)
+    return adapter.train(base, lessons, output / _ADAPTER, schedule, progress, source.adapter, then)
 
 
 def _pairs(data: Path) -> Iterator[Pair]:
@@ -108,8 +107,11 @@ def _verified_lessons(pairs: Sequence[Pair], verifier: Verifier) -> Iterator[Les
             yield Lesson(subject, [Sentence(summary, variant, "", imitate=True)])
 
 
-def _write_preset(file: Path, preset: presets.Preset, source: store.ModelSource) -> None:
-    model = {"kind": "model", **source._asdict(), "adapter": _ADAPTER}
-    members = [*({"kind": member} for member in preset.members if isinstance(member, str)), model]
+def _write_preset(output: Path, preset: presets.Preset, tuned: store.ModelSource) -> None:
+    """Write the starting preset with all its members, and the new adapter for one of them."""
+    if preset.verifier.resolve() != (output / _VERIFIER).resolve():
+        shutil.copyfile(preset.verifier, output / _VERIFIER)
+    members = [presets.table_of(member) for member in preset.members]
+    members[preset.members.index(tuned)]["adapter"] = _ADAPTER
     fusion = {"weights": _VERIFIER, "min-confidence": preset.min_confidence}
-    preset_files.write(file, members, fusion)
+    preset_files.write(output / "tuned.toml", members, fusion)

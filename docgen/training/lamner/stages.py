@@ -4,6 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -44,11 +45,7 @@ def train_characters(run: Run, schedule: Schedule) -> tuple[CharacterModels, Fit
     torch.manual_seed(schedule.seed)
     models = CharacterModels(run.recipe.width)
     schedule = _pretraining(run, schedule, len(windows), largest_batch=256)
-    label = "Training the character models"
-
-    def learn(state: Path) -> Fitted:
-        return fit(models, windows, models.loss, schedule, state, run.progress, label=label)
-
+    learn = partial(fit, models, windows, models.loss, label="Training the character models")
     return models, _stage(run, "characters", models, schedule, learn)
 
 
@@ -58,11 +55,7 @@ def train_tagger(run: Run, models: CharacterModels, schedule: Schedule) -> tuple
     torch.manual_seed(schedule.seed)
     tagger = Tagger(models, run.recipe.width)
     schedule = _pretraining(run, schedule, len(codes), largest_batch=64)
-    label = "Training the tagger"
-
-    def learn(state: Path) -> Fitted:
-        return fit(tagger, codes, tagger.loss, schedule, state, run.progress, _size, label=label)
-
+    learn = partial(fit, tagger, codes, tagger.loss, size_of=_size, label="Training the tagger")
     return tagger, _stage(run, "tagger", tagger, schedule, learn)
 
 
@@ -78,7 +71,9 @@ def train_translator(run: Run, table: Tensor, schedule: Schedule) -> tuple[Summa
     translator.code_embedding.requires_grad_(recipe.variant != "static")
     summariser = Summariser(translator, corpus.code_words, corpus.summary_words, recipe.variant)
 
-    def learn(state: Path) -> Fitted:
+    def learn(
+        schedule: Schedule, state: Path, progress: Progress, save: Callable[[Fitted], None]
+    ) -> Fitted:
         # It holds the vectors of the encoder that is about to be replaced.
         networks.weights_file(run.output, LIBRARY).unlink(missing_ok=True)
         return fit(
@@ -87,10 +82,11 @@ def train_translator(run: Run, table: Tensor, schedule: Schedule) -> tuple[Summa
             lambda batch: _loss(translator, batch),
             schedule,
             state,
-            run.progress,
+            progress,
             _both_sizes,
             (lambda: mean_loss(translator, corpus.valid)) if corpus.valid else None,
             label="Training the encoder-decoder",
+            save=save,
         )
 
     return summariser, _stage(run, KIND, translator, schedule, learn, summariser.config)
@@ -131,7 +127,7 @@ def _stage(
     kind: str,
     module: nn.Module,
     schedule: Schedule,
-    learn: Callable[[Path], Fitted],
+    learn: Callable[..., Fitted],  # `fit`, given all that comes before its schedule
     config: dict[str, Any] | None = None,
 ) -> Fitted:
     """Train and save a network, unless a run with the same data and choices has done so."""
@@ -144,10 +140,14 @@ def _stage(
             module.load_state_dict(weights)
             module.to(networks.choose_device(schedule.device)).eval()
             return Fitted(*stored["fitted"])
+
+    def save(fitted: Fitted) -> None:
+        header = {**(config or {}), "origin": origin, "fitted": fitted}
+        networks.save(run.output, kind, header, module)
+
     # Variants can have the same sizes, so the loop alone could not tell their states apart.
-    fitted = learn(run.output / f"{kind}-{zlib.crc32(repr(subject).encode()):08x}.state")
-    networks.save(run.output, kind, {**(config or {}), "origin": origin, "fitted": fitted}, module)
-    return fitted
+    state = run.output / f"{kind}-{zlib.crc32(repr(subject).encode()):08x}.state"
+    return learn(schedule, state, run.progress, save=save)
 
 
 def _pretraining(run: Run, schedule: Schedule, examples: int, largest_batch: int) -> Schedule:

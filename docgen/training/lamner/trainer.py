@@ -17,7 +17,7 @@ from docgen.training.lamner import stages, tables
 from docgen.training.lamner.examples import prepare
 from docgen.training.lamner.recipe import TABLES, Recipe
 from docgen.training.lamner.stages import Run
-from docgen.training.loop import Schedule
+from docgen.training.loop import Fitted, Schedule
 from docgen.training.metrics import mean_bleu
 from docgen.training.rows import read_split
 
@@ -31,20 +31,24 @@ _TUNING_ROWS = 1000
 
 def train(
     data: Path, output: Path, schedule: Schedule, options: Mapping[str, str], progress: Progress
-) -> None:
-    """Train a variant, and leave it in `output` with a preset and report.json."""
+) -> Fitted:
+    """Train a variant, and leave it in `output` with a preset and report.json.
+
+    The result counts the examples of the encoder-decoder, and the seconds of all three networks.
+    """
     recipe = Recipe.from_options(options)
     progress("Tokenising", 0, None)
     corpus = prepare(read_split(data, "train"), read_split(data, "valid"), recipe, schedule.seed)
     fuses = recipe.variant == "rencos"
     run = Run(corpus, recipe._replace(variant="lamner") if fuses else recipe, output, progress)
     report: dict[str, Any] = {"variant": recipe.variant}
-    known, share = {}, 1.0
+    known, share, pretraining = {}, 1.0, 0.0
     if "encoder" in TABLES[recipe.variant]:  # first, since its model may be missing
         known["encoder"] = tables.encoder_table(recipe.base, corpus.code_words, progress)
     if {"semantic", "syntactic"}.intersection(TABLES[recipe.variant]):
-        models, _ = stages.train_characters(run, part(schedule, CHARACTERS_SHARE))
-        tagger, _ = stages.train_tagger(run, models, part(schedule, TAGGER_SHARE))
+        models, read = stages.train_characters(run, part(schedule, CHARACTERS_SHARE))
+        tagger, tagged = stages.train_tagger(run, models, part(schedule, TAGGER_SHARE))
+        pretraining = read.seconds + tagged.seconds
         progress("Averaging the vectors", 0, None)
         known |= tables.learnt_tables(tagger, corpus)
         share -= CHARACTERS_SHARE + TAGGER_SHARE
@@ -59,6 +63,7 @@ def train(
         networks.weights_file(output, LIBRARY).unlink(missing_ok=True)
     (output / "report.json").write_text(json.dumps(report, indent=1) + "\n", "utf-8")
     preset_files.write_like(KIND, output / "lamner.toml", {"kind": KIND, "model": "."})
+    return fitted._replace(seconds=pretraining + fitted.seconds)
 
 
 def part(schedule: Schedule, share: float) -> Schedule:
