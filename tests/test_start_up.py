@@ -120,3 +120,13 @@ def test_a_search_of_the_index_finds_what_is_staged_whatever_is_on_disk(
     expected = sorted([*holding, "loud.py", "wide.py"])
     assert git.holding(repo.path, ["flush"], "--cached") == expected
     assert git.holding(repo.path, ["flush"], "HEAD") == expected
+
+
+def test_the_help_of_annotate_loads_none_of_its_work():
+    script = (
+        "import sys; from docgen.cli.main import build_parser\n"
+        "build_parser(['annotate']); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    heavy = "docgen.annotate", "docgen.source", "docgen.ensemble.lm", "tree_sitter"
+    assert not [name for name in loaded if name.startswith(heavy)]

@@ -3,12 +3,10 @@
 import argparse
 import os
 from collections import defaultdict
+from typing import TYPE_CHECKING
 
 from docgen import settings
-from docgen.annotate.plan import Request
-from docgen.annotate.report import Report
-from docgen.annotate.run import Run
-from docgen.cli import annotate_report, annotate_server
+from docgen.cli import annotate_server
 from docgen.cli.choices import PATH_AND_LINE, add_device, chosen_preset
 from docgen.cli.output import FAILED, INTERRUPTED, OK, option_type, tell
 from docgen.cli.parser import examples
@@ -16,7 +14,11 @@ from docgen.cli.progress import progress
 from docgen.ensemble.loading import Options, silent
 from docgen.errors import DocgenError
 from docgen.workspace.kinds import language_of
-from docgen.workspace.walk import Workspace
+
+if TYPE_CHECKING:  # --help, a mistyped option and the shell's completion need none of the work
+    from docgen.annotate.plan import Request
+    from docgen.annotate.run import Run
+    from docgen.workspace.walk import Workspace
 
 _OVERRIDES = "style", "visibility", "informative_only"  # options that are settings too
 _EXAMPLES = examples(
@@ -61,6 +63,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Annotate, and report even after an interruption."""
+    from docgen.annotate.report import Report
+    from docgen.annotate.run import Run
+    from docgen.cli import annotate_report
+
     workspace, request = _selection(arguments.paths or ["."], arguments.since)
     given = {key: value for key in _OVERRIDES if (value := getattr(arguments, key)) is not None}
     workspace.settings = workspace.settings._replace(**given)
@@ -86,14 +92,14 @@ def run(arguments: argparse.Namespace) -> int:
     return status or (FAILED if report.problems else OK)
 
 
-def _write(job: Run, request: Request, arguments: argparse.Namespace) -> None:
+def _write(job: "Run", request: "Request", arguments: argparse.Namespace) -> None:
     with progress(quiet=arguments.quiet) as show:
         job = job._replace(options=job.options._replace(progress=show))
         if drafter := job.prepare(request):
             job.annotate(drafter)
 
 
-def _review(job: Run, request: Request, arguments: argparse.Namespace) -> None:
+def _review(job: "Run", request: "Request", arguments: argparse.Namespace) -> None:
     from docgen.annotate.review import Review
     from docgen.cli import annotate_review
 
@@ -105,7 +111,10 @@ def _review(job: Run, request: Request, arguments: argparse.Namespace) -> None:
             Review(drafter, person, job.deliver, arguments.review_all).run()
 
 
-def _selection(paths: list[str], since: str | None) -> tuple[Workspace, Request]:
+def _selection(paths: list[str], since: str | None) -> "tuple[Workspace, Request]":
+    from docgen.annotate.plan import Request
+    from docgen.workspace.walk import Workspace
+
     places = [(p, None if os.path.exists(p) else PATH_AND_LINE.fullmatch(p)) for p in paths]
     names = [place[1] if place else path for path, place in places]
     workspace = Workspace(names)

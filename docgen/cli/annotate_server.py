@@ -3,7 +3,6 @@
 import argparse
 import os
 import re
-import tomllib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -81,11 +80,13 @@ def _stored(file: Path) -> dict[str, Any]:
         raise DocgenError(
             f"{file}: DOCGEN_CONFIG_DIR, the folder of your settings, must be an absolute path"
         )
+    import tomllib
+
     try:
         document = tomllib.loads(file.read_text("utf-8-sig"))
     except UnicodeDecodeError as error:
         raise DocgenError(f"{file}: it is not UTF-8; save it as UTF-8") from error
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise DocgenError(f"{file}: {error}; mend the TOML there") from error
     table = document.pop("server", {})
     if document or not isinstance(table, dict):

@@ -5,9 +5,19 @@ import os
 import sys
 from pathlib import Path
 
-from docgen.cli.output import FAILED, FINDINGS, OK, counted, printable, tell, tell_problems
+from docgen.cli.output import (
+    FAILED,
+    FINDINGS,
+    OK,
+    counted,
+    printable,
+    tell,
+    tell_problems,
+    write_result,
+)
 from docgen.cli.parser import examples
-from docgen.errors import DocgenError, did_you_mean, explained
+from docgen.errors import DocgenError, did_you_mean
+from docgen.settings import CONVERTERS
 from docgen.stale import runs
 from docgen.stale.findings import RULES, Finding, Verdict
 from docgen.stale.reports import FORMATS
@@ -82,10 +92,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _ignored(workspace: Workspace, arguments: argparse.Namespace) -> set[str]:
-    names = {
-        *workspace.settings.ignore_rules,
-        *(n for item in arguments.ignore for n in item.split(",")),
-    }
+    named = CONVERTERS["ignore-rules"](",".join(arguments.ignore))
+    names = {*workspace.settings.ignore_rules, *named}
     if unknown := sorted(names - RULES.keys()):
         near = did_you_mean(unknown[0], RULES)
         raise DocgenError(
@@ -170,11 +178,7 @@ def _write_baseline(workspace: Workspace, arguments: argparse.Namespace, ignored
         e for e in baseline.load(file) if e.path not in read and (workspace.root / e.path).exists()
     ]
     entries += [baseline.entry(finding) for finding in found if finding.rule not in ignored]
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(baseline.dumped(entries))
-    except OSError as error:
-        raise DocgenError(f"cannot write {file}: {explained(error)}") from error
+    write_result(file, baseline.dumped(entries))
     tell_problems([(workspace.shown(path), cause) for path, cause in problems])
     tell(f"Wrote {counted(len(entries), 'finding')} to {os.path.relpath(file)}.")
     return FAILED if problems and not arguments.lenient else OK

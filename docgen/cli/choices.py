@@ -3,10 +3,13 @@
 import argparse
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from docgen.cli.output import option_type
-from docgen.ensemble import presets
-from docgen.workspace.walk import Workspace
+
+if TYPE_CHECKING:
+    from docgen.ensemble.presets import Preset
+    from docgen.workspace.walk import Workspace
 
 PATH_AND_LINE = re.compile(r"(.+?):(\d+)(?::\d+)?:?")
 DEVICES = "auto", "cpu", "cuda", "mps", "torch-cpu"
@@ -27,9 +30,11 @@ def _device(value: object) -> str:
 
 
 def chosen_preset(
-    name: str | None, workspace: Workspace, min_confidence: float | None = None
-) -> presets.Preset:
+    name: str | None, workspace: "Workspace", min_confidence: float | None = None
+) -> "Preset":
     """Load the preset. The options go before the settings, and those before its own threshold."""
+    from docgen.ensemble import presets
+
     settings = workspace.settings
     folder = Path() if name else workspace.root / settings.folder
     preset = presets.load(name or settings.ensemble, folder)

@@ -6,12 +6,21 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from docgen.cli.output import FAILED, FINDINGS, OK, counted, option_type, tell, tell_problems
+from docgen.cli.output import (
+    FAILED,
+    FINDINGS,
+    OK,
+    counted,
+    option_type,
+    tell,
+    tell_problems,
+    write_result,
+)
 from docgen.cli.parser import examples
 from docgen.coverage.measure import measure
 from docgen.coverage.records import Request
 from docgen.coverage.reports.common import GROUPINGS, View, headline, verdict
-from docgen.errors import DocgenError, explained
+from docgen.errors import DocgenError
 from docgen.settings import CONVERTERS
 from docgen.workspace.kinds import language_of
 from docgen.workspace.walk import Workspace
@@ -120,11 +129,7 @@ def _require_sources(workspace: Workspace, paths: list[str]) -> None:
 
 def _deliver(document: str, form: str, output: Path | None) -> None:
     if output:
-        try:
-            output.parent.mkdir(parents=True, exist_ok=True)
-            output.write_bytes(document.encode())
-        except OSError as error:
-            raise DocgenError(f"cannot write {output}: {explained(error)}") from error
+        write_result(output, document.encode())
     elif form == "text":
         sys.stdout.write(document)
     else:  # these formats are UTF-8 whatever the terminal's encoding

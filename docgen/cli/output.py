@@ -4,7 +4,10 @@ import argparse
 import re
 import sys
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
+
+from docgen.errors import DocgenError, explained
 
 OK, FINDINGS, FAILED, INTERRUPTED = 0, 1, 2, 130
 
@@ -27,6 +30,15 @@ def tell_problems(problems: Sequence[tuple[str, str]]) -> None:
         tell(f"{path}: {cause}")
     if not all("; " in cause for _, cause in problems):  # a cause's own cure follows a semicolon
         tell("Mend such a file, or pass it over with the setting `exclude`.")
+
+
+def write_result(file: Path, content: bytes) -> None:
+    """Write a report or a baseline, and make its folder."""
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content)
+    except OSError as error:
+        raise DocgenError(f"cannot write {file}: {explained(error)}") from error
 
 
 def counted(number: int, noun: str) -> str:

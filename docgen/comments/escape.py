@@ -1,15 +1,16 @@
 """Neutral text made safe for a comment: whatever it holds, it stays text."""
 
 import html
-import re
+
+from docgen.patterns import late
 
 # A word, with any code in backticks that it holds; a line never breaks inside one.
-_WORD = re.compile(r"(?:`[^`]+`|\S)+")
-_CODE = re.compile(r"`([^`]+)`")
-_RST_MARKUP = re.compile(r"[*|\\]|_\b|^>>>|^(\W)\1+$|^:\w|::$")
-_SAFE_IN_CODE_TAG = re.compile(r"(?:(?!\*/)[^@{}\\])*")
-_SAFE_LINE_START = re.compile(r"""[\w(<'"`]|\{@""")
-_JAVA_SYNTAX = re.compile(r"[@\\{}]|(?<=\*)/|^\*")
+_WORD = late(r"(?:`[^`]+`|\S)+")
+_CODE = late(r"`([^`]+)`")
+_RST_MARKUP = late(r"[*|\\]|_\b|^>>>|^(\W)\1+$|^:\w|::$")
+_SAFE_IN_CODE_TAG = late(r"(?:(?!\*/)[^@{}\\])*")
+_SAFE_LINE_START = late(r"""[\w(<'"`]|\{@""")
+_JAVA_SYNTAX = late(r"[@\\{}]|(?<=\*)/|^\*")
 
 
 def python_words(text: str, ticks: str) -> list[str]:

@@ -2,14 +2,14 @@
 
 import re
 
-_JAVA_CODE = re.compile(
-    r"\{@(?:code|literal)\s++((?:[^{}]|\{[^{}]*\})*)\}|<(?:code|tt)>([^<]*)</\w+>"
-)
-_JAVA_LINK = re.compile(r"\{@link(?:plain)?\s+([\w.$#]++)(?:\([^()]*\))?\s*+([^{}]*)\}")
-_HTML_TAG = re.compile(r"</?(?:a|b|i|em|strong|p|br|var|ul|ol|li|pre|span)\b[^<>]*>", re.IGNORECASE)
-_ROLE = re.compile(r"(?::[\w:.-]{1,30}:)?`+~?\.?([^`<]+)(?:<[^`]*)?`+_?|\b[LCI]\{([^{}]*)\}")
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)(?<!\bvs)[.!?](?=\s+[^a-z\s]|\s*$)")
-_PARAGRAPH_END = re.compile(r"\n[ \t]*(?:\n|[-*] |>>>)|<(?:p|pre|ul|ol)\b", re.IGNORECASE)
+from docgen.patterns import late
+
+_JAVA_CODE = late(r"\{@(?:code|literal)\s++((?:[^{}]|\{[^{}]*\})*)\}|<(?:code|tt)>([^<]*)</\w+>")
+_JAVA_LINK = late(r"\{@link(?:plain)?\s+([\w.$#]++)(?:\([^()]*\))?\s*+([^{}]*)\}")
+_HTML_TAG = late(r"</?(?:a|b|i|em|strong|p|br|var|ul|ol|li|pre|span)\b[^<>]*>", re.IGNORECASE)
+_ROLE = late(r"(?::[\w:.-]{1,30}:)?`+~?\.?([^`<]+)(?:<[^`]*)?`+_?|\b[LCI]\{([^{}]*)\}")
+_SENTENCE_END = late(r"(?<!e\.g)(?<!i\.e)(?<!etc)(?<!\bvs)[.!?](?=\s+[^a-z\s]|\s*$)")
+_PARAGRAPH_END = late(r"\n[ \t]*(?:\n|[-*] |>>>)|<(?:p|pre|ul|ol)\b", re.IGNORECASE)
 
 
 def neutral(text: str, language: str) -> str:

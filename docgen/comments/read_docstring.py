@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from docgen.comments.model import Tag
+from docgen.patterns import late
 
 _TITLES = {
     "param": "args|arguments|parameters|params",
@@ -25,16 +26,14 @@ _LABELS = {
 }
 _FIELDS = {label: kind for kind, labels in _LABELS.items() for label in labels.split()}
 _FIELD = re.compile(r"\s*[:@](\w+)((?: (?:[^:`]|:[\w:]+:`[^`]*`|`)*?)?):(?:\s+|$|(?!\w*:?`))")
-_GOOGLE_ITEM = re.compile(r"([\\*`]*\w[\w.`]*(?:, [\\*]*\w+)*)\s*+(?:\((.*?)\))?\s*+:(?:\s+|$)")
-_GOOGLE_ITEM_WITHOUT_COLON = re.compile(r"([a-z_]\w*) \(([^()]*)\)(?:\.| -+) (?=[A-Z])")
+_GOOGLE_ITEM = late(r"([\\*`]*\w[\w.`]*(?:, [\\*]*\w+)*)\s*+(?:\((.*?)\))?\s*+:(?:\s+|$)")
+_GOOGLE_ITEM_WITHOUT_COLON = late(r"([a-z_]\w*) \(([^()]*)\)(?:\.| -+) (?=[A-Z])")
 _TYPE_NAMES = r"(?::\w+:)?[\w.`~]++(?:(?: ?\| ?| or | of )(?::\w+:)?[\w.`~]++)*+"
-GOOGLE_TYPE = re.compile(
-    rf"({_TYPE_NAMES}(?:\[[^:]*\](?:(?: ?\| ?| or ){_TYPE_NAMES})?)?):(?:\s+|$)"
-)
-_ONE_LINE_RESULT = re.compile(r"\s*(Return|Yield)s: +(?=\S)")
-_NAMES = re.compile(r"[\\*`]*\w[\w.`]*(?:, ?[\\*]*\w+)*")
+GOOGLE_TYPE = late(rf"({_TYPE_NAMES}(?:\[[^:]*\](?:(?: ?\| ?| or ){_TYPE_NAMES})?)?):(?:\s+|$)")
+_ONE_LINE_RESULT = late(r"\s*(Return|Yield)s: +(?=\S)")
+_NAMES = late(r"[\\*`]*\w[\w.`]*(?:, ?[\\*]*\w+)*")
 _UNDERLINE = re.compile(r"\s*(?:-{3,}|={3,})")
-_EXCEPTION_NAME = re.compile(r"(?::[\w:]+:)?[`~.]*(\w[\w.]*)`*")
+_EXCEPTION_NAME = late(r"(?::[\w:]+:)?[`~.]*(\w[\w.]*)`*")
 
 
 def split(lines: list[str]) -> tuple[str, list[Tag], list[str]]:

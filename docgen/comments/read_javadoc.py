@@ -3,9 +3,10 @@
 import re
 
 from docgen.comments.model import Tag
+from docgen.patterns import late
 
-_BLOCK_TAG = re.compile(r"\s*@([A-Za-z]+)(?:\s|$)")
-_INLINE_RETURN = re.compile(r"\{@return\s++((?:[^{}]|\{[^{}]*\})*)\}")
+_BLOCK_TAG = late(r"\s*@([A-Za-z]+)(?:\s|$)")
+_INLINE_RETURN = late(r"\{@return\s++((?:[^{}]|\{[^{}]*\})*)\}")
 _KINDS = {
     "param": "param",
     "return": "return",

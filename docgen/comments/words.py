@@ -1,10 +1,11 @@
 """The English words in identifiers and sentences."""
 
-import re
 from functools import lru_cache
 
-_IDENTIFIER = re.compile(r"[^\W\d]\w*")
-_ASCII_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+\d*(?![a-z])|[A-Z]?[a-z]+\d*|\d+")
+from docgen.patterns import late
+
+_IDENTIFIER = late(r"[^\W\d]\w*")
+_ASCII_WORD = late(r"[A-Z]{2,}s(?![a-z])|[A-Z]+\d*(?![a-z])|[A-Z]?[a-z]+\d*|\d+")
 
 FUNCTION_WORDS = frozenset(
     """a an the this that these those its it their them they of to in on at by for from with as

@@ -6,18 +6,19 @@ from typing import NamedTuple
 
 from docgen.comments.markup import neutral
 from docgen.comments.model import Comment, Tag
+from docgen.patterns import late
 
 _LONGEST_QUOTE = 90
-_PARAGRAPH = re.compile(r"\n\s*\n|<p>|<li>|\n(?=\s*(?:[-*] |\.\. ))")
-_SENTENCE = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+(?=[^a-z\s])")
-_NO_CLAIM = re.compile(
+_PARAGRAPH = late(r"\n\s*\n|<p>|<li>|\n(?=\s*(?:[-*] |\.\. ))")
+_SENTENCE = late(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+(?=[^a-z\s])")
+_NO_CLAIM = late(
     r"""<pre\b.*?(?:</pre>|\Z) | ```.*?(?:```|\Z)
     | ^([ ]*)\.\.[ ](?:version\w+|deprecated|code[\w-]*|sourcecode|math|plot|doctest)::[^\n]*
       (?:\n(?:\1[ ][^\n]*|(?=\n)))*
     | (?<=::)\n\n([ ]+)[^\n]*(?:\n(?:\2[^\n]*|(?=\n)))*""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
-HISTORY = re.compile(
+HISTORY = late(
     r"\b(?:formerly|previously|used to be|renamed (?:from|to)|no longer|(?:prior to|before|until|"
     r"since|as of|in) (?:version |v)?\d+\.\d|version(?:changed|added)|deprecated|replaces the)",
     re.IGNORECASE,

@@ -8,6 +8,7 @@ from docgen.comments.claims.broken import Broken
 from docgen.comments.claims.parameters import described
 from docgen.comments.markup import neutral
 from docgen.comments.model import Comment
+from docgen.patterns import late
 from docgen.source.facts import Expr, Facts, Parameter
 from docgen.source.lowering import number
 from docgen.source.variables import amount, folded
@@ -22,12 +23,12 @@ _STATEMENTS = (  # "the server's default" is not the parameter's
     rf"""(?:^|[(\[,;.]\ ?)(?:by\ )?default,?\ {_VALUE}(?=\ ?(?:[).,;\]]|$))""",
     rf"""(?<![\w.]){_VALUE},?\ (?:\((?:the\ )?default\)|by\ default(?=[.,;)]|$))""",
 )
-_NUMBER = re.compile(r"[-+]?(?:0x[\da-f_]+|(?:\d[\d_,]*\.?\d*|\.\d+)(?:e[-+]?\d+)?)", re.IGNORECASE)
+_NUMBER = late(r"[-+]?(?:0x[\da-f_]+|(?:\d[\d_,]*\.?\d*|\.\d+)(?:e[-+]?\d+)?)", re.IGNORECASE)
 _WORDS = {"true": ("bool", "true"), "false": ("bool", "false"), "none": ("null", "")}
 _CHARACTERS = {"comma": ",", "space": " ", "tab": "\\t", "newline": "\\n", "semicolon": ";"}
 _SWITCHED = {"enabled": "true", "on": "true", "disabled": "false", "off": "false"}
-_ENDS_THERE = re.compile(r"\s*(?:$|[.,;)\]](?!\d))")
-_CONDITIONAL = re.compile(r"\b(?:if|when|unless|for|on|otherwise|else|or|except)\b")
+_ENDS_THERE = late(r"\s*(?:$|[.,;)\]](?!\d))")
+_CONDITIONAL = late(r"\b(?:if|when|unless|for|on|otherwise|else|or|except)\b")
 
 
 class Stated(NamedTuple):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from docgen.comments.claims.broken import passages
 from docgen.comments.markup import neutral
 from docgen.comments.model import Comment, Tag
+from docgen.patterns import late
 
 _TARGET = r"(?P<target>[\w.$]*+#[\w$]++|[\w.$]*[\w$])(?:\((?P<arguments>[^()]*)\))?"
 _FORMS = {
@@ -25,9 +26,9 @@ _FORMS = {
         ("code", r"(?<![\w*])\*(?P<target>\w+)(?P<arguments>)\*"),
     ),
 }
-_NO_CODE = re.compile(r"https?://\S+|<a\s[^<>]*>|\"[^\"\n]*\"|(?<!\w)'[^'\s]*'")
-_PLAIN = re.compile(r"(?<![\w./$-])(?P<target>[\w$]+(?:[.#][\w$]+)*)(?P<call>\((?!s\)))?")
-_CODE_LIKE = re.compile(r"[^\W_]_+[^\W_]|^_+[^\W_]|[a-z][A-Z]")
+_NO_CODE = late(r"https?://\S+|<a\s[^<>]*>|\"[^\"\n]*\"|(?<!\w)'[^'\s]*'")
+_PLAIN = late(r"(?<![\w./$-])(?P<target>[\w$]+(?:[.#][\w$]+)*)(?P<call>\((?!s\)))?")
+_CODE_LIKE = late(r"[^\W_]_+[^\W_]|^_+[^\W_]|[a-z][A-Z]")
 
 
 class Mention(NamedTuple):

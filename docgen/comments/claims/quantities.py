@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from docgen.comments.words import split
+from docgen.patterns import late
 
 
 class Unit(NamedTuple):
@@ -67,14 +68,12 @@ UNITS = {
 _AFTER_A_NUMBER = {"s": "seconds", "second": "seconds", "min": "minutes", "%": "percent"}
 _SPELLED = "zero one two three four five six seven eight nine ten eleven twelve".split()
 _NUMBER_WORDS = {word: n for n, word in enumerate(_SPELLED) if n != 1} | {"twice": 2, "twenty": 20}
-_QUANTITY = re.compile(
+_QUANTITY = late(
     r"(?<![\w.{^])(?<![A-Za-z]-)(-?\d+(?:[,_]\d{3})*(?:\.\d+)?(?:e-?\d+)?(?!\.?\d)"
     rf"|(?:{'|'.join(_NUMBER_WORDS)})\b)`?[ -]?(%|[a-z]+)?",
     re.IGNORECASE,
 )
-_LABEL = re.compile(
-    r"(?i)\b(?:rfc|pep|iso|version|java|python|jdk|section|step|issue|figure) ?$|#$"
-)
+_LABEL = late(r"(?i)\b(?:rfc|pep|iso|version|java|python|jdk|section|step|issue|figure) ?$|#$")
 
 
 class Quantity(NamedTuple):

@@ -6,21 +6,22 @@ from collections.abc import Iterator
 from docgen.comments.claims.broken import Broken, quoted
 from docgen.comments.markup import neutral
 from docgen.comments.model import Comment, Tag
+from docgen.patterns import late
 from docgen.source.facts import ABSENT, Event, Expr, Facts, Guard, negated
 
 NULL = {"python": "None", "java": "null"}
 
-_NEVER_NULL = re.compile(
+_NEVER_NULL = late(
     r"(?:\b(?:never|cannot|won't|will not)|[,;(] ?not)(?: be| returns?)? `?(?:null|None)\b"
     r"|^(?:an? |the )?non-?`?null`? \w+\W*$",
     re.IGNORECASE,
 )
-_NOTHING = re.compile(
+_NOTHING = late(
     r"\W*(?:$|(?:always |returns? )?`?(?:none(?:type)?|nothing|void|no(?:return)?|n/a|never|null)\b"
     r"|(?:this \w+ )?does(?: not|n't) return)",
     re.IGNORECASE,
 )
-_HEDGED = re.compile(r"\b(?:if|unless|when|whether|except|otherwise|or|but|true|first)\b", re.I)
+_HEDGED = late(r"\b(?:if|unless|when|whether|except|otherwise|or|but|true|first)\b", re.I)
 
 
 def promises_value(tag: Tag, language: str) -> bool:

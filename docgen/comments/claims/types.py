@@ -9,6 +9,7 @@ from docgen.comments.claims.broken import Broken, quoted
 from docgen.comments.claims.parameters import described
 from docgen.comments.markup import neutral
 from docgen.comments.model import Comment
+from docgen.patterns import late
 from docgen.source.facts import ABSENT, Expr, Facts
 
 CONCRETE = frozenset("int float bool str bytes list tuple dict set generator".split())
@@ -24,10 +25,10 @@ _SYNONYMS = {
     "unicode": "str",
 }
 _ALIKE = ({"int", "float"}, {"int", "bool"}, {"str", "bytes"})
-_REMARK = re.compile(r"[,(]\s*(?:optional|required|keyword.only|(?:by )?default)\b.*", re.I)
-_WRAPPER = re.compile(r"(?:\w+\.)?(Optional|Union)\[(.*)\]")
-_HEAD = re.compile(r"(?:an? )?(?:\w+\.)*(\w+)(?:\s*[\[(<].*| of .*)?")
-_TOKEN = re.compile(r"[\[({<]|[\])}>]|[|,]| or | of ")
+_REMARK = late(r"[,(]\s*(?:optional|required|keyword.only|(?:by )?default)\b.*", re.I)
+_WRAPPER = late(r"(?:\w+\.)?(Optional|Union)\[(.*)\]")
+_HEAD = late(r"(?:an? )?(?:\w+\.)*(\w+)(?:\s*[\[(<].*| of .*)?")
+_TOKEN = late(r"[\[({<]|[\])}>]|[|,]| or | of ")
 _FUNCTIONS = {
     **{name: name for name in CONCRETE},
     "len": "int",
