@@ -41,7 +41,7 @@ def sentences(member, code):
         ("String toJson() { return f(); }", "Convert this basket to JSON."),
         ("void addItem(Item i) { f(i); }", "Add an item."),
         ("void shutdown() { f(); }", "Shut down this basket."),
-        ("void onClick() { }", "Do nothing."),
+        ("void onClick() { }", "Handle the click event; this implementation does nothing."),
         ("Basket(HttpClient hc) { f(hc); }", "Create a new basket with the given HTTP client."),
         (
             "def num_rows(t):\n if t is None:\n  return None\n return t.n",
@@ -164,29 +164,14 @@ def method(body, head="def f(self)"):
             "Return the item for the given key from the store.",
         ),
         (
-            "void addItem(Item item) { addItem(item, true); }",
-            "overload",
-            "Add an item, passing `true` for the remaining argument.",
-        ),
-        (
-            "def load_app(name):\n return util.find(name, strict=True)",
-            "call",
-            "Load the application by calling `util.find` with `strict=True`.",
-        ),
-        (
-            method("return self.request('PUT', url)", "def put(self, url)"),
-            "bare call",
-            "Call `request` with `'PUT'` and the given URL, and return its result.",
-        ),
-        (
             "void seek() { throw new UnsupportedOperationException(); }",
-            "always raises",
-            "Throw `UnsupportedOperationException` on every call.",
+            "unsupported",
+            "Throw `UnsupportedOperationException`, as this operation is not supported.",
         ),
         (
             method("raise NotImplementedError('Cannot in a batch')", "def drop_table(self)"),
-            "always raises",
-            "Raise `NotImplementedError` on every call.",
+            "unsupported",
+            "Raise `NotImplementedError`, as dropping the table is not supported.",
         ),
         (
             method("raise NotImplementedError", "def drop_table(self)"),

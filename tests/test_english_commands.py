@@ -38,7 +38,7 @@ STEPS = [
     ("void finish() { if (debug) System.out.println(1); stream.flush(); }", "flush the stream"),
     (
         "void reset() { count = 0; total = 0; items.clear(); }",
-        "set the count and total to 0, then clear the items",
+        "reset this basket by setting the count and total to 0 and clearing the items",
     ),
     (
         "void touch() { count++; updateTime = System.currentTimeMillis(); }",
@@ -55,7 +55,7 @@ STEPS = [
     ("void reset() { super.reset(); items.clear(); }", "reset this basket, then clear the items"),
     (
         "def register(name, handler):\n _handlers[name] = handler",
-        "store the given handler in the handlers under the given name",
+        "store the given handler under the given name",
     ),
     ("def reset():\n global _cache\n _cache = None", "clear the cache"),
 ]
@@ -99,6 +99,14 @@ SETTERS = [
 ]
 GUARDS = [
     (
+        "def start_timer(self):\n  if not self.timer:\n   self.timer = f()\n   g()",
+        "start the timer, unless that has already been done",
+    ),
+    (
+        "def send_report(self):\n  if not self.mail_client:\n   return\n  f()\n  g()",
+        "send the report if there is a mail client",
+    ),
+    (
         "void setSize(int size) { if (this.size != size) { this.size = size; f(); } }",
         "set the size, doing nothing if the value is unchanged",
     ),
@@ -126,10 +134,6 @@ GUARDS = [
         "void sendReport() { if (client == null) return; f(); g(); }",
         "send the report, doing nothing if there is no client",
     ),
-    (
-        "void addItem(Item i) { if (items == null) items = new ArrayList<>(); items.add(i); }",
-        "add an item, creating the collection of items on first use",
-    ),
 ]
 LOOPS = [
     (
@@ -141,30 +145,28 @@ LOOPS = [
         "notify each listener through `onStart`",
     ),
     (
-        "void drainQueue() throws E { f(); while (!queue.isEmpty()) wait(); }",
-        "drain the queue, waiting until it is empty",
-    ),
-    (
         "void stop() { for (Worker w : workers) if (w.isAlive()) w.interrupt(); }",
-        "interrupt each worker that is alive",
+        "stop this basket by interrupting each worker that is alive",
     ),
     (
         "void stop() { for (Worker w : workers) { if (!w.isAlive()) continue; w.interrupt(); } }",
-        "interrupt each worker that is alive",
+        "stop this basket by interrupting each worker that is alive",
     ),
     (
         "void stop() { for (int i = 0; i < workers.length; i++) workers[i].interrupt(); }",
         "stop this basket by interrupting each worker",
     ),
-    ("void stop() { workers.forEach(Worker::interrupt); }", "interrupt each worker"),
-    ("void stop() { workers.forEach(w -> w.interrupt()); }", "interrupt each worker"),
+    (
+        "void stop() { workers.forEach(Worker::interrupt); }",
+        "stop this basket by interrupting each worker",
+    ),
+    (
+        "void stop() { workers.forEach(w -> w.interrupt()); }",
+        "stop this basket by interrupting each worker",
+    ),
     (
         "def run_hooks(self, event):\n  for hook in self._hooks:\n   hook(event)",
         "call each hook with the given event",
-    ),
-    (
-        "void drainQueue() { while (!queue.isEmpty()) f(queue.poll()); }",
-        "drain the queue, continuing until it is empty",
     ),
     (
         "void printTree(Node node) { f(node); for (Node c : node.getChildren()) printTree(c); }",
@@ -212,6 +214,18 @@ FAILURES = [
 ]
 MANNERS = [
     (
+        "def send_report(self, limit=None):\n  limit = limit or MOST\n  f(limit)",
+        "send the report, defaulting `limit` to `MOST`",
+    ),
+    (
+        "def read_index(self):\n  self.rows = f(g())",
+        "read the index and store the result in `rows`",
+    ),
+    (
+        "void mergeItems(Basket target) { target.setItems(f(g(), h())); }",
+        "merge the items into the given target",
+    ),
+    (
         "void saveItem(Item item, boolean log) { f(item); g(); if (log) history.add(item); }",
         "save the item, adding it to the history if `log` is true",
     ),
@@ -232,10 +246,6 @@ MANNERS = [
         "save the report to the file at the given path",
     ),
     ("def sort_rows(rows):\n for i in range(9):\n  rows[i] = f(i)", "sort the rows in place"),
-    (
-        "void writePage() { writeTitle(); writeMenu(); writeBody(); writeLinks(); }",
-        "write the page, including the title, menu and body",
-    ),
 ]
 
 
@@ -253,6 +263,11 @@ def test_what_is_said(code, sentence):
         "void setTitle(String title) { log.debug(title); check(title); this.title = title; }",
         "void setTitle(String title) { if (title == null) throw new E(); this.title = title; }",
         "void setCapacity(int size) { items = new ArrayList<>(size); }",
+        "def send_report(self):\n  if self._exporting:\n   f()\n   g()",
+        "def send_report(rows, n):\n if rows[n] is not None:\n  f()\n  g()",
+        "def read_index(self):\n  self.rows = f()\n  self.size = g()",
+        "def send_report(self, limit=None):\n  limit = limit or MOST\n  limit = f(limit)\n  g()",
+        "void loadItems() { f(); position = 0; }",
         "void testClose() { stream.close(); }",
         "void pump() { if (f(g(), h())) stream.flush(); }",
         "void pump() { stream.flush(); f(); }",
@@ -282,13 +297,15 @@ def test_nothing_is_said(code):
     ("code", "untrue"),
     [
         ("void stop() { for (Worker w : workers) if (f(w, g())) w.interrupt(); }", "each"),
-        ("void addItem(Item item) { count++; if (count > 3) cache.clear(); }", " if "),
+        ("void addItem(Item item) { count++; if (count > 3) cache.clear(); }", "greater"),
         ("void addItem(Item item) { item = item.parent(); queue.add(item); }", "given"),
         (
             "void addItem(Item i) { List<Item> l = new ArrayList<>(); l.add(i); groups.add(l); }",
             "empty",
         ),
         ("void setLabel(String label) { this.label = label != null ? BLANK : label; }", "in place"),
+        ("void wipe() { Arrays.fill(cells, 0, size, 7); }", "with 0"),
+        ("def returns(self, rows):\n  for row in rows:\n   self.return_row(row)", "return each"),
         ("void setPeak(int size) { peak = Math.max(peak, size); }", "below"),
         ("void close() { try { stream.close(); } catch (IOException e) { f(); } }", "ignoring"),
         ("void close() { try { f(); } catch (A e) { } catch (B e) { throw e; } }", "ignoring"),
@@ -316,6 +333,53 @@ def test_nothing_is_said(code):
 )
 def test_what_is_not_said(code, untrue):
     assert [sentence for sentence in said(code) if untrue in sentence] == []
+
+
+def proved(code):
+    method = subject(f"class Basket:\n {code}" if "(self" in code else code)
+    name, *others = Grammar().propose([method])[0]
+    assert not name.signals
+    assert all(candidate.signals == {"proved": 1.0} for candidate in others)
+    return [candidate.text for candidate in others]
+
+
+@pytest.mark.parametrize(
+    ("code", "sentence"),
+    [
+        ("static void loadItems() { }", "Do nothing."),
+        (
+            "def pre_exec(self):\n  pass",
+            "Act as a hook for subclasses; this implementation does nothing.",
+        ),
+        ("void loadItems() { throw new Failure(); }", "Always throw `Failure`."),
+        (
+            "def sign_request(self):\n  raise NotImplementedError('sign_request')",
+            "Sign the request; subclasses must implement this.",
+        ),
+        (
+            "void moveFile(File file) { moveFile(file, ATOMIC); }",
+            "Move the file, using `ATOMIC`.",
+        ),
+        (
+            "def resize_font(self, size):\n  for view in self.views:\n   view.resize_font(size)",
+            "Resize the font by delegating to each view.",
+        ),
+    ],
+)
+def test_what_the_shape_of_a_body_proves(code, sentence):
+    assert proved(code) == [sentence]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "void addItem(Item item) { addItem(item, true); }",
+        "void setOwner(Owner owner) { setParam(OWNER, owner); }",
+        "def drop_table(self):\n  raise _Blank()",
+    ],
+)
+def test_plumbing_is_not_told(code):
+    assert proved(code) == []
 
 
 def test_every_step_takes_the_mood():

@@ -1,8 +1,8 @@
 """Sentences that a short body proves by itself, whatever the method is called."""
 
 import re
-from collections.abc import Callable
 
+from docgen.ensemble.english.commands.steps import gerund
 from docgen.ensemble.english.phrases import Phrases, uncast
 from docgen.ensemble.english.results import gives_result, relayed
 from docgen.ensemble.english.values.short import one_value
@@ -15,6 +15,9 @@ Reading = tuple[str, str]  # the variant, and the sentence without its capital a
 
 _PASS = r"[:\s]pass *(?:#.*)?\s*$"
 _ONLY_THE_TYPE = re.compile(r"create an? new `[\w.]+`")
+_HOOK = re.compile(r"(?:pre|post|before|after|on)(?![a-z])")
+_NOT_OVERRIDDEN = re.compile(r"[^(]*\b(?:static|final|private|staticmethod)\b")
+_UNSUPPORTED = re.compile(r"\b(?:NotImplemented|UnsupportedOperation|NotSupported)")
 _FOR_SUBCLASSES = re.compile(r"(?i)subclass|overrid|abstract|must|derived")
 
 
@@ -22,13 +25,14 @@ def from_body(subject: Subject, name: Reading | None = None) -> Reading | None:
     """Return the first sentence that the body proves, unless the `name`'s reading says more."""
     if subject.kind == "constructor" or subject.facts.yields:
         return None
-    phrases = Phrases(subject)
-    readers: tuple[Callable[[Subject, Phrases], Reading | None], ...] = (
-        _empty, _raising, _relay, one_value,
-    )  # fmt: skip
-    found = next(filter(None, (reader(subject, phrases) for reader in readers)), None)
-    is_read = name and name[0] != LAST_RESORT
-    return None if found and is_read and _ONLY_THE_TYPE.fullmatch(found[1]) else found
+    phrases, head = Phrases(subject), name[1] if name and name[0] != LAST_RESORT else ""
+    found = (
+        _empty(subject, head)
+        or _raising(subject, head)
+        or _relay(subject, phrases)
+        or one_value(subject, phrases)
+    )
+    return None if found and head and _ONLY_THE_TYPE.fullmatch(found[1]) else found
 
 
 def raising(subject: Subject) -> str:
@@ -42,9 +46,9 @@ def is_stand_in(subject: Subject) -> bool:
     if not facts.statements == len(facts.raises) == 1 or subject.kind == "function":
         return False
     raised = facts.raises[0]
-    unexplained = not raised.event.expr.parts[1:] or _FOR_SUBCLASSES.search(
-        raised.event.expr.text[20:]
-    )
+    message = raised.event.expr.parts[1:]
+    names_itself = [part.value for part in message] == [subject.simple_name]
+    unexplained = not message or names_itself or _FOR_SUBCLASSES.search(raised.event.expr.text[20:])
     return raised.type == "NotImplementedError" and bool(unexplained)
 
 
@@ -61,22 +65,37 @@ def sole_call(subject: Subject) -> Expr | None:
     return call if call.kind == "call" and call.value and whole else None
 
 
-def _empty(subject: Subject, _: Phrases) -> Reading | None:
+def _empty(subject: Subject, head: str) -> Reading | None:
     if subject.facts.statements or "abstract" in subject.code or gives_result(subject):
         return None
     # A docstring or `...` alone only declares a method.
-    is_empty = re.search(r"\}\s*$" if subject.language == "java" else _PASS, subject.code)
-    return ("empty", "do nothing") if is_empty else None
+    if not re.search(r"\}\s*$" if subject.language == "java" else _PASS, subject.code):
+        return None
+    if subject.kind == "function" or _NOT_OVERRIDDEN.match(subject.code):
+        return "empty", "do nothing"
+    if not head and _HOOK.match(subject.simple_name):
+        head = "act as a hook for subclasses"
+    return "empty", f"{head}; this implementation does nothing" if head else "do nothing"
 
 
-def _raising(subject: Subject, _: Phrases) -> Reading | None:
+def _raising(subject: Subject, head: str) -> Reading | None:
     facts = subject.facts
     if facts.returns or facts.falls_through or len(facts.raises) != 1 or facts.statements > 2:
         return None
-    name = simple(facts.raises[0].type)
-    if not name or facts.raises[0].event.guards or is_stand_in(subject):
+    name, event, verb = simple(facts.raises[0].type), facts.raises[0].event, raising(subject)
+    if not name[:1].isupper() or event.guards or is_stand_in(subject):
         return None
-    return "always raises", f"{raising(subject)} `{name}` on every call"
+    if _UNSUPPORTED.search(event.expr.text):
+        return "unsupported", f"{verb} `{name}`, as {_activity(head)} is not supported"
+    if head.startswith(("visit ", "handle ", "finish visiting ")):
+        return "always raises", f"{head} by {gerund(verb)} `{name}`"
+    return "always raises", f"always {verb} `{name}`"
+
+
+def _activity(head: str) -> str:
+    """Turn a short "drop the table" into "dropping the table"."""
+    found = re.fullmatch(r"(?!return|handle)(\w+) ((?:the|an?|this) \w+(?: \w+)?)", head)
+    return f"{gerund(found[1])} {found[2]}" if found and "given" not in head else "this operation"
 
 
 def _relay(subject: Subject, phrases: Phrases) -> Reading | None:

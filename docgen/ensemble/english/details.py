@@ -1,159 +1,105 @@
-"""A reading of the name, with one thing added that the body proves."""
+"""A reading of the name, with one thing added that the shape of the whole body proves."""
 
 import re
 from collections.abc import Callable
 
+from docgen.comments.words import stems
 from docgen.ensemble.english.bodies import Reading, is_stand_in, sole_call
+from docgen.ensemble.english.commands.nouns import Nouns
 from docgen.ensemble.english.commands.output import is_logging
-from docgen.ensemble.english.phrases import (
-    Phrases,
-    arguments_of,
-    empty_kind,
-    is_construction,
-    together,
-    unkeyed,
-)
-from docgen.ensemble.english.results import gives_itself, gives_result
+from docgen.ensemble.english.phrases import arguments_of, is_construction, unkeyed
+from docgen.ensemble.english.results import gives_itself
 from docgen.ensemble.english.returns import null_case
-from docgen.ensemble.english.wording import is_plural, listed, this
+from docgen.ensemble.english.wording import listed, spelled_out, this
 from docgen.ensemble.records import LAST_RESORT, Subject
 from docgen.source.facts import ABSENT, Expr
 
-_MOST_WORDS = 22
+_MOST_WORDS = 20
 _DECLARED = re.compile("None|Optional")
-# To say that a method calls one of these tells a reader nothing.
-_PLUMBING = "add append cast extend format get getattr join min max put remove set warn".split()
+_AGENT = re.compile(r"the [\w ]*(?:[a-z]{3}[eo]r|client|service|engine|backend|registry|pool)")
 
 
 def with_detail(subject: Subject, reading: Reading) -> Reading | None:
     """Extend the reading of a name; one that says nothing is replaced, where it can be."""
-    phrases, (variant, sentence) = Phrases(subject), reading
-    if variant == LAST_RESORT:
-        return _bare_call(subject, phrases) or _stand_in(subject, phrases, "")
-    details: tuple[Callable[[Subject, Phrases, str], Reading | None], ...] = (
-        _stand_in, _lazy, _nullable, _overload, _delegating, _fluent,
+    nouns, head = Nouns(subject), "" if reading[0] == LAST_RESORT else reading[1]
+    details: tuple[Callable[[Nouns, str], Reading | None], ...] = (
+        _stand_in, _nullable, _overload, _delegation, _broadcast, _fluent,
     )  # fmt: skip
-    found = filter(None, (detail(subject, phrases, sentence) for detail in details))
+    found = filter(None, (detail(nouns, head) for detail in details))
     return next((one for one in found if len(one[1].split()) <= _MOST_WORDS), None)
 
 
-def _stand_in(subject: Subject, _: Phrases, sentence: str) -> Reading | None:
-    if not is_stand_in(subject):
+def _stand_in(nouns: Nouns, head: str) -> Reading | None:
+    if not is_stand_in(nouns.subject):
         return None
-    if not sentence:
-        return "bare stand-in", "raise `NotImplementedError` unless a subclass overrides it"
-    return "stand-in", f"{sentence}; subclasses must implement this"
+    if not head:
+        return "bare stand-in", "raise `NotImplementedError`; subclasses must implement this"
+    return "stand-in", f"{head}; subclasses must implement this"
 
 
-def _lazy(subject: Subject, _: Phrases, sentence: str) -> Reading | None:
-    """Read `if field is None: field = ...` and then `return field`."""
-    facts = subject.facts
-    if len(facts.returns) != 1 or not (held := facts.returns[0].expr).field:
+def _nullable(nouns: Nouns, head: str) -> Reading | None:
+    if not head.startswith("return the") or _DECLARED.search(nouns.subject.facts.return_type):
         return None
-    stores = [event for event in facts.assignments if event.target.field == held.field]
-    guards = stores[0].conditions if len(stores) == 1 else ()
-    if not guards or not all(g.kind == "if" and _is_unset(g.expr, held) for g in guards):
+    case = null_case(nouns.subject)
+    return ("may be null", head + case.partition(" if ")[0]) if case else None
+
+
+def _overload(nouns: Nouns, head: str) -> Reading | None:
+    """Read a Java method that hands its arguments, and some named constants, to a namesake."""
+    call = None if nouns.python else sole_call(nouns.subject)
+    if not head or not call or call.value != nouns.subject.simple_name:
         return None
-    if not sentence.startswith("return the") or facts.parameters:
+    added = [part for part in arguments_of(call) if part.text not in nouns.parameters]
+    if not nouns.is_own(call.parts[0]) or len(call.parts[1:]) - len(added) != len(nouns.parameters):
         return None
-    made = is_construction(stores[0].expr) or empty_kind(stores[0].expr)
-    it = "them" if is_plural(sentence) else "it"
-    return "lazy", f"{sentence}, {'creating' if made else 'initializing'} {it} on first use"
+    # A bare `null` or `false` means nothing without the name of its parameter.
+    named = [nouns.phrases.constant(part) for part in added if part.kind in ("name", "attribute")]
+    is_told = all(named) and 0 < len(named) == len(added) < 3
+    return ("overload", f"{head}, using {listed(named)}") if is_told else None
 
 
-def _is_unset(test: Expr, held: Expr) -> bool:
-    sides = {(part.kind, part.value) for part in test.parts}
-    return test.value == "==" and sides == {("attribute", held.field), ("null", "")}
+def _passes_all_on(call: Expr, nouns: Nouns) -> bool:
+    stars = {"variadic": "*", "keywords": "**"} if nouns.python else {}
+    own = [stars.get(parameter.kind, "") + name for name, parameter in nouns.parameters.items()]
+    return [unkeyed(part).text for part in arguments_of(call)] == own
 
 
-def _nullable(subject: Subject, _: Phrases, sentence: str) -> Reading | None:
-    case = null_case(subject)
-    if " if " not in case:
-        is_news = (
-            case
-            and sentence.startswith("return the")
-            and not _DECLARED.search(subject.facts.return_type)
-        )
-        return ("may be null", sentence + case) if is_news else None
-    if sentence.startswith("return the"):
-        return "nullable", sentence + case
-    finds = sentence.startswith(("find the", "load the", "read the", "parse the", "create a"))
-    return ("nullable action", f"{sentence}, returning {case[5:]}") if finds else None
-
-
-def _overload(subject: Subject, phrases: Phrases, sentence: str) -> Reading | None:
-    """Read a Java method that hands its own arguments, and some constants, to a namesake."""
-    call = sole_call(subject) if subject.language == "java" else None
-    if not call or call.value not in (subject.simple_name, "this"):
+def _delegation(nouns: Nouns, head: str) -> Reading | None:
+    """Name the object that does the whole job, under the same name or a like one."""
+    subject, call = nouns.subject, sole_call(nouns.subject)
+    if not call or is_construction(call) or is_logging(call) or not call.parts[0].field:
         return None
-    fixed, given = _fixed_arguments(call, phrases), len(subject.facts.parameters)
-    if (
-        not fixed
-        or call.parts[0].text not in ("", "this")
-        or len(call.parts) - 1 != given + len(fixed)
-    ):
+    target = nouns.thing(call.parts[0])
+    if not target.startswith("the ") or stems(target) <= stems(head):
         return None
-    rest = f"the remaining argument{'s' * (len(fixed) > 1)}"
-    return "overload", f"{sentence}, passing {listed(list(dict.fromkeys(fixed)))} for {rest}"
+    is_namesake = call.value == subject.simple_name
+    if not head:
+        forwards = is_namesake and _passes_all_on(call, nouns)
+        return ("delegation", f"forward the call to {target}") if forwards else None
+    own, theirs = (set(spelled_out(name)) for name in (subject.simple_name, call.value))
+    if is_namesake or (len(own & theirs) > 1 and _AGENT.fullmatch(target)):
+        return "delegation", f"{head}{',' * (' whether ' in head)} by delegating to {target}"
+    return None
 
 
-def _delegating(subject: Subject, phrases: Phrases, sentence: str) -> Reading | None:
-    if not (call := sole_call(subject)) or is_construction(call):
+def _broadcast(nouns: Nouns, head: str) -> Reading | None:
+    """Read a loop that only calls the method's namesake on each item."""
+    loop, *others = nouns.subject.facts.body or (None,)
+    if not loop or others or loop.kind != "for" or [s.kind for s in loop.body] != ["evaluate"]:
         return None
-    receiver = call.parts[0]
-    nested = any(unkeyed(part).kind in ("call", "binary", "new") for part in arguments_of(call))
-    if call.value == subject.simple_name and receiver.field and (target := phrases.held(receiver)):
-        namesake = target.split()[-1] == sentence.split()[-1]
-        return None if namesake else ("delegation", f"{sentence}, by delegating to {target}")
-    if nested or not (callee := _callee(subject, call, phrases)):
+    call = loop.body[0].expr
+    if call.kind != "call" or call.value != nouns.subject.simple_name or loop.target is ABSENT:
         return None
-    fixed = _fixed_arguments(call, phrases)
-    return "call", f"{sentence} by calling {callee}" + (f" with {listed(fixed)}" if fixed else "")
-
-
-def _bare_call(subject: Subject, phrases: Phrases) -> Reading | None:
-    if not (call := sole_call(subject)) or not (callee := _callee(subject, call, phrases)):
+    if call.parts[0].text != loop.target.text or not (each := nouns.each(loop.expr, loop.target)):
         return None
-    passed = [phrases.of(unkeyed(part)) for part in arguments_of(call)]
-    whole = len(passed) <= 3 and all(text and "," not in text for text in passed)
-    said = passed if whole else _fixed_arguments(call, phrases)
-    if not whole and not said:
+    return (
+        "delegation",
+        f"{head} by delegating to {each}" if head else f"forward the call to {each}",
+    )
+
+
+def _fluent(nouns: Nouns, head: str) -> Reading | None:
+    if not head or head.startswith(("return", "create", "convert")):
         return None
-    others = [] if whole else ["further arguments"]
-    sentence = f"call {callee}" + (f" with {together(said + others)}" if said else "")
-    return "bare call", sentence + ", and return its result" * gives_result(subject)
-
-
-def _fixed_arguments(call: Expr, phrases: Phrases) -> list[str]:
-    """Name the constants among a call's arguments, if there are few."""
-    fixed = [
-        f"`{part.text}`" if part.kind == "keyword" else said
-        for part in arguments_of(call)
-        if (said := phrases.constant(unkeyed(part)))
-    ]
-    return fixed if len(fixed) <= 2 else []
-
-
-def _callee(subject: Subject, call: Expr, phrases: Phrases) -> str:
-    """Name a called method that a reader can look up."""
-    receiver = call.parts[0]
-    if (
-        not call.value[:1].isalpha()
-        or receiver.text.startswith("super")
-        or call.value in _PLUMBING
-        or is_logging(call)
-    ):
-        return ""
-    if receiver is ABSENT or receiver.value == "self":
-        return "" if call.value == subject.simple_name else f"`{call.value}`"
-    if target := phrases.held(receiver):
-        return f"`{call.value}` on {target}"
-    dotted = f"{receiver.text}.{call.value}"
-    is_path = all(p.kind in ("name", "attribute") and p.value != "self" for p in receiver.walk())
-    return f"`{dotted}`" if is_path and not dotted.startswith("_") and len(dotted) < 45 else ""
-
-
-def _fluent(subject: Subject, _: Phrases, sentence: str) -> Reading | None:
-    if not gives_itself(subject) or sentence.startswith(("return", "create", "convert")):
-        return None
-    return "fluent", f"{sentence} and return {this(subject)}"
+    itself = this(nouns.subject)
+    return ("fluent", f"{head} and return {itself}") if gives_itself(nouns.subject) else None

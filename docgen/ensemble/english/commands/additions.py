@@ -14,6 +14,14 @@ from docgen.ensemble.english.lexicon import PREPOSITIONS
 _FEW_STEPS = 4  # among more, only a notable step deserves a mention
 _FEW_STATEMENTS = 12
 _LONGEST_WITH_TWO = 80
+# These verbs say what is achieved, and leave open how.
+_ENDS_NOT_MEANS = tuple(
+    """
+    abort activate cancel clean clear close deactivate destroy disable disconnect dispose enable
+    end enter erase exit finish flush handle initialize invalidate leave mark pause prepare record
+    release report reset resume set shut skip start stop tear visit
+    """.split()
+)
 _SETS_A_CONSTANT = re.compile(r"|to (?:`[^`]+`|-?\d+|an empty \w+|the current time|a copy of .*)")
 
 
@@ -40,6 +48,8 @@ def _stand_in(work: Work) -> str:
     if work.steps[_FEW_STEPS:] or any(step.kind == "block" for step in work.steps):
         return ""
     step = work.steps[work.main]
+    if work.steps[1:] and (step.thing.endswith(" flag") or step.verb == "mark"):
+        return ""  # it only records what the others do
     return step.said() if _is_plain(step) and work.stands_alone(step) else ""
 
 
@@ -72,7 +82,12 @@ def _extras(work: Work, head: str) -> Iterator[tuple[int, Reading]]:
     if work.main is None and means and len(steps) <= 2:
         vague = any(step.thing in VAGUE_THINGS for step in steps)
         other_verbs = all(step.verb not in (head.split()[0], "emit") for step in steps)
-        if other_verbs and any(s.weight > MINOR for s in steps) and not vague:
+        if (
+            other_verbs
+            and head.startswith(_ENDS_NOT_MEANS)
+            and any(s.weight > MINOR for s in steps)
+            and not vague
+        ):
             yield NOTABLE, ("by steps", meanwhile(steps, f"{head} by "))
         return
     ranked = [n for n in range(len(steps)) if _is_news(work, n, head)]
@@ -111,6 +126,8 @@ def _is_news(work: Work, number: int, head: str) -> bool:
         is_long = work.nouns.subject.facts.statements > _FEW_STATEMENTS
         if stray or is_long or len(steps) > _FEW_STEPS - (step.kind == "named"):
             return False
+    if _is_bookkeeping(step, work):
+        return False
     if step.verb in ("set", "copy") and not _SETS_A_CONSTANT.fullmatch(step.rest):
         return False
     # One of a row of like steps would pass for the only one.
@@ -124,3 +141,18 @@ def _is_news(work: Work, number: int, head: str) -> bool:
     )
     repeats = work.scores[number] and same
     return not repeats and not stems(step.said()) <= stems(f"{head} {SOMETIMES}") | NO_NEWS
+
+
+def _is_bookkeeping(step: Step, work: Work) -> bool:
+    """Tell a step that only keeps the object's own records, which no caller sees."""
+    if step.when:
+        return False
+    if step.place == "the dictionary" or (step.kind == "named" and step.weight < NOTABLE):
+        return True
+    if step.rest.startswith("as not ") or step.thing.endswith(" flag") or step.verb == "store":
+        return True
+    if sum(event.expr.value == step.verb for event in work.nouns.subject.facts.calls) > 2:
+        return True  # one of many
+    is_small = step.verb in ("set", "increment", "decrement", "write", "append", "create")
+    is_dropped = step.verb == "clear" and step.weight < NOTABLE and "cache" not in step.thing
+    return (is_small or is_dropped) and work.main is None

@@ -38,8 +38,9 @@ _ONE_OF_MANY = _words("add append create insert register emit fire post send rep
 # A step named by one of these says too little, or is likely to be misread.
 _EMPTY_VERBS = _words("""
     assert call check debug do end ensure fail force get handle log make perform process put test
-    trace use visit line flag format index link list map order output request step
+    trace use visit line flag format index link list map order output request return step
 """)
+_KEYED = _words("attribute header option parameter property")
 _OPTIONS = ("timeout", "wait", "force")  # arguments that do not change what is acted on
 _LISTENERS = ("listener", "observer", "subscriber", "watcher")
 
@@ -123,6 +124,11 @@ def _named(call: Expr, place: str, arguments: list[Expr], nouns: Nouns) -> Step 
     verb, *rest = spelled_out(call.value) or ("",)
     if verb in _EMPTY_VERBS or not (verb in VERBS or verb in VERBS_OR_NOUNS):
         return None
+    if verb == "set" and len(rest) == 1 and len(arguments) == 2 and arguments[0].kind == "string":
+        key = nouns.phrases.constant(arguments[0])  # `setHeader("From", address)`
+        is_keyed = key and rest[0] in _KEYED and not place
+        value = nouns.phrases.constant(arguments[1])
+        return Step(verb, f"the {key} {rest[0]}", value and f"to {value}") if is_keyed else None
     if verb == "set" and rest[:1] != ["up"]:
         return setting(rest, place, arguments[0], nouns) if rest and len(arguments) == 1 else None
     weight = NOTABLE if verb in _ENDS or verb in _TELLS else PLAIN
@@ -154,6 +160,8 @@ def _verb_alone(action: str, place: str, arguments: list[Expr], nouns: Nouns) ->
         serves = place.endswith(("er", "or", "client", "service", "engine")) and "each" not in place
         acts = (verb in TRANSITIVE or verb in _TELLS) and verb not in ("compare", "notify")
         return Step(verb, thing, f"through {place}") if serves and acts else None
+    if thing.startswith("each ") and verb in TRANSITIVE:
+        return Step(verb, thing)
     return Step(verb, thing) if verb in _TOWARDS or (verb in _TELLS and verb != "notify") else None
 
 

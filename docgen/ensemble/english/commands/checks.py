@@ -50,7 +50,7 @@ def _reason(event: Event, nouns: Nouns) -> str:
         if which.startswith("it ") and " it " not in which and not skips:
             return f"any{each.removeprefix('each')}{which[2:]}"
         return ""
-    said = nouns.phrases.conditions.leading_to(event)
+    said = nouns.in_words(nouns.phrases.conditions.leading_to(event))
     if kinds == ["if"] and not nouns.subject.facts.returns:
         return nouns.when(event.conditions[0].expr) or said
     return said

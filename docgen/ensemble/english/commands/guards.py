@@ -10,6 +10,7 @@ from docgen.ensemble.english.wording import is_plural, listed, spelled_out
 from docgen.source.facts import ABSENT, Expr, Statement, negated
 
 _ANY = {"Exception", "BaseException", "Throwable"}
+_BEGINS = stems("start open connect load create initialize build")
 _IO = {"IOException", "IOError"}
 
 
@@ -40,10 +41,12 @@ def guard(body: Outline, nouns: Nouns, sentence: str, *, simple: bool) -> str:
     reasons = [part for test in body.exits for part in _alternatives(test)]
     if len(reasons) == 1 and _is_unchanged(reasons[0], nouns):
         return ", doing nothing if the value is unchanged"
+    if len(reasons) == 1 and (done := _done(reasons[0], nouns)):
+        return done
     said = [(test, clause) for test in reasons if (clause := nouns.when(test))][:2]
     if len(said) == 2 and (" and " in said[0][1] + said[1][1] or len(said[0][1] + said[1][1]) > 50):
         del said[1]
-    if not said:
+    if not said or " if " in sentence:
         return ""
     tests = tuple(test for test, _ in said)
     test = (
@@ -54,7 +57,7 @@ def guard(body: Outline, nouns: Nouns, sentence: str, *, simple: bool) -> str:
     if len(said) < len(reasons):
         return f", doing nothing if {clause}"
     if (
-        special := _done(test, nouns)
+        special := _any(clause, sentence)
         or _unset(test, sentence, nouns)
         or _membership(test, sentence, nouns)
     ):
@@ -63,7 +66,7 @@ def guard(body: Outline, nouns: Nouns, sentence: str, *, simple: bool) -> str:
         return f", unless {_once(clause, test, nouns)}"
     positive = with_it(nouns.when(test, holds=False), sentence)
     if simple and positive and not re.search(r"\b(?:not?|neither)\b", positive):
-        return f" if {positive}"
+        return " if " + re.sub(r"^(there are [\w ]+ (?:and|or) )there are ", r"\1", positive)
     return f", doing nothing if {_once(clause, test, nouns)}"
 
 
@@ -79,8 +82,20 @@ def _is_unchanged(test: Expr, nouns: Nouns) -> bool:
 def with_it(clause: str, sentence: str) -> str:
     """Say "it" for the object of the sentence."""
     thing = sentence.partition(" ")[2]
+    thing = re.sub(r"^that (this \w+) .*", r"\1", thing)
     rest = clause.removeprefix(f"{thing} ")
-    return f"it {rest}" if rest != clause and rest.startswith(("is ", "has ")) else clause
+    quoted = re.match(r"`(\w+)` ", clause)
+    if quoted and " ".join(spelled_out(quoted[1])) == re.sub(r"^the (?:given )?", "", thing):
+        rest = clause if is_plural(thing) else clause[quoted.end() :]
+    return f"it {rest}" if rest != clause and rest.startswith(("is ", "has ", "exists")) else clause
+
+
+def _any(clause: str, sentence: str) -> str:
+    """Say "if there are any" where the sentence has just named them."""
+    found = re.fullmatch(r"there (is|are) no (?:\w+ )*(\w+)", clause)
+    if not found or not re.fullmatch(rf"\w+ the (?:(?!the )\w+ )*{found[2]}", sentence):
+        return ""
+    return ", if there are any" if found[1] == "are" else ", if there is one"
 
 
 def _unset(test: Expr, sentence: str, nouns: Nouns) -> str:
@@ -100,12 +115,16 @@ def _unset(test: Expr, sentence: str, nouns: Nouns) -> str:
 
 def _done(test: Expr, nouns: Nouns) -> str:
     """Read a flag that the method sets, and that is named for it: `loaded` in `load`."""
-    values = [e.expr.value for e in nouns.subject.facts.assignments if e.target == test]
+    stores = nouns.subject.facts.assignments
+    values = [e.expr.value for e in stores if e.target == test]
     verb = stems("".join(spelled_out(nouns.subject.simple_name)[:1]))
-    words = spelled_out(test.field)
-    finished = bool(words) and words[-1].endswith("ed") and not verb.isdisjoint(stems(words[-1]))
+    words = spelled_out(test.field or test.text * (test.text in nouns.globals))
+    finished = any(word.endswith("ed") and not verb.isdisjoint(stems(word)) for word in words)
     once = values == ["true"] and finished and words[1:]
-    return ", unless that has already been done" if once else ""
+    tested, present = presence(test)
+    makes = any(e.target == tested and e.expr.kind in ("call", "new") for e in stores)
+    begins = present and makes and tested and tested.field and not verb.isdisjoint(_BEGINS)
+    return ", unless that has already been done" if once or begins else ""
 
 
 def _membership(test: Expr, sentence: str, nouns: Nouns) -> str:
@@ -119,7 +138,7 @@ def _membership(test: Expr, sentence: str, nouns: Nouns) -> str:
         return ""
     there = (inner is test) != (inner.value == "not in")
     named = f" {nouns.value(item)} {'to' if there else 'from'} {nouns.thing(holder)}"
-    if sentence.partition(" ")[2] != named[1:]:
+    if sentence.partition(" ")[2] not in (named[1:], nouns.value(item)):
         return ""
     return ", unless it is already there" if there else ", if it is there"
 

@@ -13,13 +13,20 @@ _IT_AGAIN = re.compile(
     r"^(\w+ (?:the|this|an?) (?:given )?(\w+(?: \w+){0,2}?)(?: as [\w ]+?)?"
     r"(?: and| by|, then|,) \w+) (?:the given|this|the) \2(?=$|,| (?:as|to|and|from|in|if) )"
 )
+# "Store the given handler in the handlers under the given name".
+_ITS_OWN_KIND = re.compile(
+    r"(the given (?:\w+ )*?(\w+?)(?:y|ies|s)?) in (?:the (?:\w+ )?|`\w*)(?i:\2)(?:e?s|ies| map)`?"
+    r"(?= under )"
+)
 
 
 def meanwhile(steps: Sequence[Step], start: str) -> str:
     """Add steps as participles; "" if a condition would seem to cover too many."""
     if any(step.when or "," in step.rest for step in steps[:-1]) or (steps[1:] and steps[-1].when):
         return ""
-    return _tidy(start + " and ".join(step.said(ongoing=True) for step in steps))
+    said = " and ".join(step.said(ongoing=True) for step in steps)
+    sets = all(step.verb == "set" and " and " not in step.said() for step in steps)
+    return _tidy(start + (said.replace(" and setting ", " and ") if sets else said))
 
 
 def in_turn(steps: Sequence[Step], *, then: bool = False) -> str:
@@ -59,8 +66,8 @@ def in_turn(steps: Sequence[Step], *, then: bool = False) -> str:
 
 
 def _tidy(sentence: str) -> str:
-    """Close up a comma, and say "it" for what has just been named."""
-    sentence = sentence.replace(" ,", ",")
+    """Close up a comma, and name nothing twice."""
+    sentence = _ITS_OWN_KIND.sub(r"\1", sentence.replace(" ,", ","))
     return _IT_AGAIN.sub(
         lambda m: f"{m[1]} {'them' if m[2].endswith('s') and not m[2].endswith('ss') else 'it'}",
         sentence,

@@ -79,7 +79,12 @@ def library_step(call: Expr, place: str, nouns: Nouns) -> Step | None:
         return Step("start", "a new thread", "", NOTABLE)
     if call.value == "set" and receiver.field and len(arguments) == 1:
         return setting(spelled_out(nouns.resolved(receiver).value), "", arguments[0], nouns)
-    if not form or (not function and any(part.kind == "keyword" for part in arguments)):
+    is_a_range = call.value == "fill" and arguments[2:]
+    if (
+        not form
+        or is_a_range
+        or (not function and any(part.kind == "keyword" for part in arguments))
+    ):
         return None
     names = [
         place,
@@ -99,6 +104,7 @@ def library_step(call: Expr, place: str, nouns: Nouns) -> Step | None:
     thing = re.sub(r"^the (file|directory) at (?=the .*\1$)", "", thing)
     if verb == "store" and thing == "an entry" and names[1].startswith("`"):
         verb, thing, rest = "set", f"the {names[1]} entry", f"in {place}"
+    rest = re.sub(r" under a new .*", "", rest)
     if verb == "remove" and thing.startswith("a new"):
         thing = "an entry"
     if not rest and verb == "update":

@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from docgen.ensemble.english.commands.spoken import spoken, there_is
 from docgen.ensemble.english.conditions import Conditions
 from docgen.ensemble.english.lexicon import ADJECTIVES, PREPOSITIONS, VAGUE
 from docgen.ensemble.english.nouns import is_noun
@@ -29,7 +30,6 @@ from docgen.source.facts import ABSENT, Expr, Parameter, Statement
 
 _GLOBALS = re.compile(r"^\s*global (.+)", re.MULTILINE)
 _SAME_ITEMS = ("list", "tuple", "set", "sorted", "iter", "copy", "values", "toArray")
-_CLUMSY = re.compile(r"truthy|falsy|`_|`(?:this|self)\.\w+[.(]|`\w[^`]{28,}`|`\w[\w.]*\([^)]")
 _NO_NAME = VAGUE - {"data", "results", "result", "value", "output"} | {
     "other",
     "next",
@@ -262,8 +262,12 @@ class Nouns:
             if test.kind == "compare" and "'" in name:
                 return f"{name} is {'not ' * (present == holds)}{conditions.null}"
             if "'" not in name and " of " not in name and "given" not in name:
-                return _there_is(name.removeprefix("the "), present == holds)
-        return "" if _CLUMSY.search(said) else said
+                return there_is(name.removeprefix("the "), present == holds)
+        return self.in_words(said)
+
+    def in_words(self, clause: str) -> str:
+        """Put the fields that a clause quotes into words; "" if it still reads like code."""
+        return spoken(clause, self.subject, lambda name: noun(spelled_out(name)))
 
 
 def presence(test: Expr) -> tuple[Expr | None, bool]:
@@ -275,12 +279,6 @@ def presence(test: Expr) -> tuple[Expr | None, bool]:
         others = [side for side in test.parts if side.kind != "null"]
         return (others[0] if len(others) == 1 else None), test.value == "!="
     return (test if test.kind in ("name", "attribute") else None), True
-
-
-def _there_is(name: str, present: bool) -> str:
-    if is_plural(name):
-        return f"there are {'no ' * (not present)}{name}"
-    return f"there is {a(name) if present else 'no ' + name}"
 
 
 def _bindings(statement: Statement) -> Iterator[tuple[str, Expr]]:

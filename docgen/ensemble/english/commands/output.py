@@ -4,7 +4,7 @@ import re
 
 from docgen.ensemble.english.commands.nouns import Nouns, noun
 from docgen.ensemble.english.commands.steps import NOTABLE, PLAIN, Step
-from docgen.ensemble.english.wording import spelled_out
+from docgen.ensemble.english.wording import a, spelled_out
 from docgen.source.facts import ABSENT, Expr
 
 _STANDARD = {
@@ -39,7 +39,10 @@ def logging_step(call: Expr, nouns: Nouns) -> Step:
     if not level:
         return Step(source="log")
     logged = nouns.thing(call.parts[1]) if len(call.parts) == 2 else ""
-    return Step("log", logged or "a message", f"at {level} level", source="log")
+    if logged.startswith("the "):
+        return Step("log", logged, f"at {level} level", source="log")
+    what = level if level in ("error", "warning") else f"{level} message"
+    return Step("log", a(what), source="log")
 
 
 def output_step(call: Expr, nouns: Nouns) -> Step | None:
@@ -48,6 +51,8 @@ def output_step(call: Expr, nouns: Nouns) -> Step | None:
     if call.value == "warn" and receiver.text == "warnings":
         deprecates = any("deprecat" in argument.text.lower() for argument in arguments)
         return Step("emit", f"a {'deprecation ' * deprecates}warning", "", NOTABLE)
+    if text := _fixed_text(call, nouns):
+        return Step("write", text)
     if call.value == "dump" and receiver.text in _FORMATS and arguments[1:]:
         thing, place = nouns.value(arguments[0]), _destination(arguments[1], nouns)
         return (
@@ -80,6 +85,13 @@ def output_step(call: Expr, nouns: Nouns) -> Step | None:
     if not thing and place in _STANDARD.values():
         thing = "a message" if written else "a blank line"
     return Step(verb, thing, f"to {place}", PLAIN, place=place)
+
+
+def _fixed_text(call: Expr, nouns: Nouns) -> str:
+    """Quote the literal that a call hands to the instance's own `write`."""
+    writes = re.fullmatch(r"_?write(?:_?line|ln)?", call.value) and nouns.is_own(call.parts[0])
+    literal = len(call.parts) == 2 and call.parts[1].kind == "string"
+    return nouns.phrases.constant(call.parts[1]) if writes and literal else ""
 
 
 def _destination(written: Expr, nouns: Nouns) -> str:

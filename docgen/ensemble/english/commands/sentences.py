@@ -6,7 +6,6 @@ from docgen.ensemble.english.commands.checks import asserting, checking
 from docgen.ensemble.english.commands.nouns import Nouns
 from docgen.ensemble.english.commands.outline import outline
 from docgen.ensemble.english.commands.output import is_logging, logging_step
-from docgen.ensemble.english.commands.steps import merged
 from docgen.ensemble.english.commands.whole import all_steps
 from docgen.ensemble.english.commands.work import Work
 from docgen.ensemble.english.results import gives_itself, gives_result
@@ -27,10 +26,9 @@ def command_readings(subject: Subject, name: Reading) -> list[Reading]:
     if all(statement.kind == "raise" for statement in body.core) and not body.cleanup:
         if checked := checking(nouns, head):
             return [checked]
-        logs = all(s.kind == "evaluate" and is_logging(s.expr) for s in statements)
-        body = body._replace(
-            steps=merged([logging_step(s.expr, nouns) for s in statements if logs])
-        )
+        logs = [s.expr for s in statements if s.kind == "evaluate" and is_logging(s.expr)]
+        only_logs = len(logs) == len(statements) == 1
+        body = body._replace(steps=[logging_step(logs[0], nouns)] if only_logs else [])
     work = Work(nouns, body, head)
     whole = next(filter(work.fits, all_steps(work)), None)
     if subject.kind == "property":  # that it acts at all is a surprise, and so is its result
@@ -41,6 +39,8 @@ def command_readings(subject: Subject, name: Reading) -> list[Reading]:
     named = next(filter(work.fits, name_and_more(work)), None)
     if named and not head:
         named = "main step", named[1]
+    if named and named[0] == "by steps":
+        return [named]  # the same steps, and what they are for
     return [reading for reading in (whole, named) if reading]
 
 

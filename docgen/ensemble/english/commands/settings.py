@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from docgen.comments.words import stems
-from docgen.ensemble.english.commands.nouns import Nouns, noun, owned, presence
+from docgen.ensemble.english.commands.nouns import Nouns, noun, owned, presence, singular
 from docgen.ensemble.english.commands.steps import MINOR, NOTABLE, PLAIN, Step
 from docgen.ensemble.english.lexicon import AUXILIARIES
 from docgen.ensemble.english.phrases import arguments_of, empty_kind
@@ -209,6 +209,10 @@ def _entry(statement: Statement, nouns: Nouns) -> Step | None:
     if not value and not key:
         return Step("store", "an entry", f"in {place}", place=place)
     if not value:
+        if keys[0].kind == "string" and re.fullmatch(r"the \w+", place) and singular(place):
+            return Step("set", f"the {key} {singular(place)[4:]}", place=place)
+        if " of " in place:
+            return None
         thing = f"the {key} entry" if keys[0].kind == "string" else f"the entry for {key}"
         return Step("set", thing, f"in {place}", place=place)
     return Step("store", value, f"in {place}" + f" under {key}" * bool(key), place=place)

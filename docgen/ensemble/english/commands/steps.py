@@ -105,6 +105,7 @@ def _all_of(things: list[str]) -> str:
     """List things, and say once what they all start with."""
     shared = re.match(r"the (?!given)(?:[\w ]+'s? )?", things[0])
     plain = not any(" of " in thing for thing in things)
+    plain &= not any(one != two and two.endswith(one[3:]) for one in things for two in things)
     if shared and plain and all(thing.startswith(shared[0]) for thing in things):
         rests = [thing.removeprefix(shared[0]) for thing in things]
         if not any("'" in rest or rest.startswith("given") for rest in rests):

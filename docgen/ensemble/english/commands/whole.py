@@ -10,7 +10,7 @@ from docgen.ensemble.english.commands.joining import in_turn
 from docgen.ensemble.english.commands.steps import MINOR, SOMETIMES, VAGUE_THINGS, Step
 from docgen.ensemble.english.commands.work import Work
 
-_VARIANTS = {"call": "called steps", "each": "for each", "named": "named steps"}
+_VARIANTS = {"call": "for each", "each": "for each", "named": "named steps"}
 
 
 def all_steps(work: Work) -> Iterator[Reading]:
@@ -42,21 +42,25 @@ def _only_stores(work: Work) -> bool:
 def _are_worth_telling(steps: list[Step], work: Work) -> bool:
     if not all(s.verb and s.kind != "likewise" and s.when != SOMETIMES for s in steps):
         return False
-    calls = sum(step.kind == "call" for step in steps)
-    if not any(step.weight > MINOR and (step.kind != "call" or not steps[1:]) for step in steps):
+    if not any(step.weight > MINOR for step in steps) or not work.is_in_the_steps:
         return False
-    if calls > (not work.head) or not work.is_in_the_steps:
+    if any(step.kind == "call" for step in steps) and (steps[1:] or work.head):
         return False
-    verbs = tuple(f"`{step.verb}" for step in steps)
-    if any(step.kind == "call" and step.thing.startswith(verbs) for step in steps):
-        return False  # two like calls, and words for only one
+    if steps[2:] and any(step.kind == "named" for step in steps):
+        return False  # it would only read the code aloud
     if not steps[1:] and not work.stands_alone(steps[0]):
         return False
     if not work.head:
-        return True
-    named = stems(re.sub(r"this \w+|given", "", work.head.partition(" ")[2]))
-    covers = bool(steps[1:] or steps[0].rest) or named <= stems(steps[0].said())
-    return covers and not any(step.thing in VAGUE_THINGS for step in steps)
+        return all(step.thing == "a message" or step.thing not in VAGUE_THINGS for step in steps)
+    if any(step.thing in VAGUE_THINGS or step.thing.startswith("the entry ") for step in steps):
+        return False
+    named = re.sub(r"this \w+|given", "", work.head.partition(" ")[2]).lower()
+    said = steps[0].said().lower()
+    if steps[1:] or not steps[0].rest:
+        return bool(steps[1:]) or stems(named) <= stems(said)
+    # One step must be about what the name is about, or it says less.
+    about = said if steps[0].verb in ("set", "notify", "store", "copy") else steps[0].thing.lower()
+    return stems("".join(named.split()[-1:])) <= stems(about) | stems("state value flag event")
 
 
 def _ended(variant: str, steps: list[Step], work: Work) -> Iterator[Reading]:
@@ -65,6 +69,8 @@ def _ended(variant: str, steps: list[Step], work: Work) -> Iterator[Reading]:
     if goes_without_saying(work.body, work.nouns, said):
         yield variant, said
     if not re.search(r", (?!then)| if ", said):
-        yield from ((variant, whole) for _, whole in work.endings(said, simple=not steps[1:]))
+        for ending, whole in work.endings(said, simple=not steps[1:]):
+            if ending == "guarded" or not work.body.exits:
+                yield variant, whole
     if not work.body.exits:
         yield variant, said

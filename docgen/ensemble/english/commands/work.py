@@ -14,9 +14,13 @@ from docgen.ensemble.english.commands.steps import MINOR, NOTABLE, Step
 from docgen.ensemble.english.wording import spelled_out
 
 ALIKE = ({"add", "append"}, {"remove", "delete", "discard"}, {"print", "write", "dump", "save"})
-NO_NEWS = stems("given set store add append call new flag entry object value item update mark")
+NO_NEWS = stems(
+    "given set store add append call new flag entry object value item update mark static"
+)
 
-_ALWAYS_NEWS = re.compile(r"\d|unless|nothing|None|null|each| if ")
+_ALWAYS_NEWS = re.compile(
+    r"\d|unless|nothing|None|null|each| if | under |(?:into|updating) the given"
+)
 _MOST_WORDS = 18
 _MOST_HIDDEN = 8  # statements of local work, checks and guards
 
@@ -87,8 +91,7 @@ class Work:
     def stands_alone(self, step: Step) -> bool:
         """Tell a step that makes a sentence worth reading."""
         if step.kind == "call":
-            more = step.when or " each " in step.rest or failures(self.body, self.nouns)
-            return bool(step.rest and more)
+            return " each " in step.rest
         if step.kind == "named" and not (step.rest or step.when or "`" in step.thing):
             named_for = max(self.scores, default=0) * 2 >= len(self._name)
             return step.weight == NOTABLE or (named_for and step.weight > MINOR)
