@@ -1,5 +1,6 @@
 """From a chosen summary to the lines of a whole comment that the facts bear out."""
 
+import re
 from collections.abc import Iterator
 
 from docgen.annotate.habits import Manner
@@ -14,6 +15,9 @@ from docgen.ensemble.english.wording import in_mood
 from docgen.ensemble.memory import Memory
 from docgen.ensemble.records import Subject
 
+_WORD = re.compile(r"\w+")
+_NAMES_THE_RESULT = ("Return", "Get", "Yield")
+
 
 def compose(
     subject: Subject, sentence: str, manner: Manner, memory: Memory
@@ -21,7 +25,7 @@ def compose(
     """Return the fullest comment that `docgen check` accepts, and its lines; None if none is."""
     summary, remark = (sentence, "") if subject.is_container else manner.parts(sentence)
     for tags in _fullest_first(_tags(subject, in_mood(sentence, manner.mood), manner, memory)):
-        is_told = remark.startswith("Return") and any(_is_conditional_result(t) for t in tags)
+        is_told = remark.startswith("Return") and any(_tells(tag, remark) for tag in tags)
         remarks = [Tag("remark", "", remark.removesuffix("."))] if remark and not is_told else []
         comment = Comment(summary, (*remarks, *tags))
         lines = render(comment, manner.layout)
@@ -35,8 +39,9 @@ def is_contradicted(subject: Subject, lines: list[str]) -> bool:
     return bool(broken_claims(read("\n".join(lines)), subject.facts, subject.language))
 
 
-def _is_conditional_result(tag: Tag) -> bool:
-    return tag.kind == "return" and " if " in tag.text
+def _tells(tag: Tag, remark: str) -> bool:
+    """Tell whether a result's tag holds the case that "Return None if ..." would add."""
+    return tag.kind == "return" and remark.partition(" ")[2].removesuffix(".") in tag.text
 
 
 def _tags(subject: Subject, summary: str, manner: Manner, memory: Memory) -> list[Tag]:
@@ -45,15 +50,27 @@ def _tags(subject: Subject, summary: str, manner: Manner, memory: Memory) -> lis
     raised = raise_tags(subject)
     if manner.layout.style == "plain":
         return [tag for tag in raised if tag.text.startswith("if ") and tag.name not in summary]
-    results = result_tags(subject, summary)
-    if not raised and _one_line_will_do(subject, summary, results):
+    if not raised and _one_line_will_do(subject, summary.startswith(_NAMES_THE_RESULT)):
         return []
+    results = result_tags(subject, summary)
+    if not raised and not results and _one_line_will_do(subject, True):
+        return []
+    # Javadoc expects the tag, and where it carries the type, that is news.
+    if subject.language == "python" and manner.layout.style != "numpy" and not manner.layout.typed:
+        first = manner.parts(summary)[0]
+        results = [tag for tag in results if not _repeats(tag, first)]
     return [*parameter_tags(subject, memory), *results, *raised]
 
 
-def _one_line_will_do(subject: Subject, summary: str, results: list[Tag]) -> bool:
+def _repeats(tag: Tag, summary: str) -> bool:
+    added = set(_WORD.findall(tag.text)) - set(_WORD.findall(summary))
+    if " whether " in summary:
+        added -= {"True", "if"}
+    return summary.startswith(("Return", "Yield")) and not added
+
+
+def _one_line_will_do(subject: Subject, result_is_told: bool) -> bool:
     facts = subject.facts
-    result_is_told = not results or summary.startswith(("Return", "Get", "Yield"))
     if subject.language == "java":
         return result_is_told and not facts.parameters and not facts.type_parameters
     if not facts.parameters:

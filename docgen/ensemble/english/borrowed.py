@@ -33,6 +33,7 @@ _COMMON_TYPE = re.compile(
     r"(?i)(Optional\[)?(str|int|long|float|double|bool|byte|char|object|any|list|map|set|dict|"
     r"tuple|collection|iterable|sequence|callable|class|file|path|\w\b)"
 )
+_OTHER_THAN_TEXT = re.compile(r"(?!.*(?:Str|Char|Text|Any|Object))[A-Z]\w+")
 _MOST_WORDS = 20
 _FILLER = stems("value object instance use string")
 
@@ -155,6 +156,8 @@ def _fits(text: str, subject: Subject, parameter: Parameter, source: Example) ->
     unpaired = text.count("`") % 2 or text.count('"') % 2 or text.count("(") != text.count(")")
     if unpaired or _ENDS_EARLY.search(text) or len(text.split()) > _MOST_WORDS:
         return False
+    if text.endswith(" string") and _OTHER_THAN_TEXT.fullmatch(parameter.type):
+        return False  # the words of a namesake that takes the text, and not the object
     ours = {p.name for p in subject.facts.parameters}
     absent = {name for name, _ in source.parameters} - ours
     words = set(re.findall(r"\w+", text))

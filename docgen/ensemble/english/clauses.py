@@ -220,6 +220,8 @@ class Clauses(Terms):
             about = [self._operand(part) for part in parts]
         if about and all(about) and (said := self._named_test(expr, about, holds)):
             return said
+        if expr.value == "hasattr" and expr.parts[-1].value.startswith("_"):
+            return ""  # a private attribute means nothing to a caller
         words, quoted = spelled_out(expr.value), self.term(expr)
         if not words or not about or not quoted or self._is_own(receiver):
             return ""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from docgen.comments.claims.quantities import unit_of_name, units_in
 from docgen.ensemble.english.lexicon import (
     CHANNELS,
+    PARTICLES,
     PREPOSITIONS,
     TRANSITIVE,
     VAGUE,
@@ -74,7 +75,8 @@ def _words(parameter: Parameter, held: Words) -> Words:
         words = words[1:]  # maybe_callback, sValue
     if words == ("def", "value"):
         words = ("default", "value")
-    if parameter.name in ("in", "out") and parameter.type.endswith(("Stream", "Reader", "Writer")):
+    is_channel = parameter.type.partition("<")[0].endswith(("Stream", "Reader", "Writer"))
+    if parameter.name in ("in", "out") and is_channel:
         words = type_words(parameter.type)
     if words[1:] and words[0] in _ENDS and words[-1] in _PLACES:
         words = (_ENDS[words[0]], *words[1:])
@@ -97,12 +99,17 @@ def by_name(subject: Subject, parameter: Parameter, uses: Uses) -> str:
         if is_noun_phrase(amount) and amount[-1] in _DURATIONS:
             return f"{the(amount)}, in {unit.name}"
     if uses.is_called() and not _is_no_noun(words):
-        return f"{the(words if words[-1] in _CALLABLES else (*words, 'callable'))} to call"
+        is_named = words[-1] in _CALLABLES
+        return f"{the(words)} to call" if is_named else f"the `{parameter.name}` callable"
     if known := _conventional(subject, parameter, words):
         return known
     # What a method changes is where its work goes, and not what its verb names.
     if "in place" not in uses.effect() and (known := _in_its_role(subject, parameter, words)):
         return known
+    return _as_a_noun(parameter, words)
+
+
+def _as_a_noun(parameter: Parameter, words: Words) -> str:
     kind = type_words(parameter.type)[-1:]
     if parameter.type in _BY_TYPE and len(parameter.name) == 1:
         return _BY_TYPE[parameter.type]
@@ -112,6 +119,10 @@ def by_name(subject: Subject, parameter: Parameter, uses: Uses) -> str:
         return the((*words, *kind))
     if not words or (_is_no_noun(words) and (words != kind or len(words[0]) < 2)):
         return _without_a_noun(parameter, words, kind)
+    if words[-2:-1] == ("in",) and units_in(words[-1]):
+        return f"{the(words[:-2])}, in {words[-1]}"
+    if words[0] == "number" and words[1:] and is_plural(words[-1]) and "of" not in words:
+        return the(("number", "of", *words[1:]))
     return the(words)
 
 
@@ -120,7 +131,8 @@ def _without_a_noun(parameter: Parameter, words: Words, kind: Words) -> str:
     qualifies = words and (words in _SIDES or is_quality(words[-1]))
     qualifies = qualifies and is_noun_phrase((*words, "value")) and words[0] not in PREPOSITIONS
     noun = kind if kind and len(kind[0]) > 3 and kind[0] != "long" else ("value",)
-    if qualifies:
+    # Without a type, `required=None` is more likely a switch than "the required value".
+    if qualifies and (kind or words in _SIDES or not words[-1].endswith("ed")):
         return the((*words, *noun))
     is_typed = len(parameter.name) < 7 and names_a_thing(kind) and not _is_primitive(parameter)
     if is_typed and not mood_of(parameter.name) and parameter.name not in PREPOSITIONS:
@@ -129,7 +141,8 @@ def _without_a_noun(parameter: Parameter, words: Words, kind: Words) -> str:
 
 
 def _is_primitive(parameter: Parameter) -> bool:
-    return parameter.type.islower() or parameter.type.endswith(("]", "...", "Object"))
+    declared = parameter.type.removesuffix(" | None")
+    return declared.islower() or declared.endswith(("]", "...", "Object", "String", "Types"))
 
 
 def _is_no_noun(words: Words) -> bool:
@@ -144,8 +157,9 @@ def _is_no_noun(words: Words) -> bool:
         not is_noun_phrase(words)
         or is_stub
         or words in _SIDES
+        or not PARTICLES.isdisjoint(words[1:])
         or is_jargon(words[-1])
-        or (not words[1:] and words[0] in _ONLY_VERBS)
+        or (words[0] in _ONLY_VERBS and (not words[1:] or is_plural(words[-1])))
     )
 
 
@@ -230,6 +244,7 @@ def _flag(subject: Subject, parameter: Parameter, words: Words) -> str:
     words = tuple(word for word in words if word not in ("should", "do", "flag")) or ("boolean",)
     first, last = words[0], words[-1]
     dangles = first in (*PREPOSITIONS, "if") or last in PREPOSITIONS
+    dangles = dangles or (parameter.name[-1].isdigit() and not words[1:])  # `http2` is not HTTP
     if dangles or min(map(len, words)) < 2 or (first in VERBS and is_quality(last) and words[1:]):
         return f"the `{parameter.name}` flag"
     if last in ("enabled", "disabled", "allowed", "required") and words[first == "is" :][1:]:
@@ -244,6 +259,7 @@ def _flag(subject: Subject, parameter: Parameter, words: Words) -> str:
     if state and (first in ("is", "has") or not words[1:]):
         return f"whether {state}"
     is_english = all(is_noun(word) or is_adjective(word) or mood_of(word) for word in words)
+    is_english = is_english and not (words[1:] and mood_of(first) == "third")
     return f"the {' '.join(words) if is_english else f'`{parameter.name}`'} flag"
 
 

@@ -113,6 +113,8 @@ def _shared(clauses: list[str], conjunction: str) -> str:
         return ""
     if " not " in start or any(" and " in rest or "neither" in rest for rest in rests):
         return ""
+    if rests[2:] and len({rest.removeprefix("not ").startswith("in ") for rest in rests}) > 1:
+        return ""  # "is not 1, in `odd` or 2"
     if conjunction == "and" and all(rest.startswith("not ") for rest in rests):
         denied = [rest.removeprefix("not ") for rest in rests]
         if len(denied) == 2:

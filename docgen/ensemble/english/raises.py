@@ -7,6 +7,7 @@ from docgen.comments.model import Tag
 from docgen.ensemble.english.conditions import Conditions
 from docgen.ensemble.english.lexicon import PREPOSITIONS
 from docgen.ensemble.english.results import ends_a_search
+from docgen.ensemble.english.terms import callee
 from docgen.ensemble.english.wording import a, is_noun_phrase, spelled_out
 from docgen.ensemble.records import Subject
 from docgen.source.exceptions import simple, standard_lineage
@@ -16,6 +17,11 @@ _MESSAGE = re.compile(r"[A-Za-z][\w'-]*(?: [\w',-]+){1,13}[.!]?")
 _CAUSES = {
     "Exception": "an error occurs",
     "Throwable": "an error occurs",
+    "IOException": "an I/O error occurs",
+    "GeneralSecurityException": "a security error occurs",
+    "IllegalAccessException": "access is denied",
+    "InvocationTargetException": "the invoked code throws an exception",
+    "InstantiationException": "the class cannot be instantiated",
     "InterruptedException": "the thread is interrupted",
     "SQLException": "a database error occurs",
     "IllegalArgumentException": "an argument is invalid",
@@ -35,6 +41,9 @@ _NAMED_CAUSES = (
     (re.compile(r"(?:invalid|illegal|bad|malformed) (.+)"), "the {} is invalid"),
     (re.compile(r"unsupported (.+)"), "the {} is not supported"),
     (re.compile(r"unknown (.+)"), "the {} is unknown"),
+    (re.compile(r"missing (.+)"), "the {} is missing"),
+    (re.compile(r"corrupt(?:ed)? (.+)"), "the {} is corrupt"),
+    (re.compile(r"misconfigured (.+)"), "the {} is misconfigured"),
     (re.compile(r"(.+?)(?: already)? exists"), "the {} already exists"),
     (re.compile(r"(.+) not supported"), "{} is not supported"),
     (re.compile(r"(.+) failed"), "the {} fails"),
@@ -63,6 +72,7 @@ def _text(subject: Subject, conditions: Conditions, name: str, causes: list[Even
         "" if clause.endswith((f"`{simple(name)}` occurs", "error occurs")) else clause
         for clause in said
     ]
+    said = [_in_plain_words(subject, name, clause) for clause in said]
     if clauses := list(filter(None, said))[:3]:
         return "if " + ", or if ".join(clauses) + ", among other cases" * (clauses != said)
     if causes and _always(subject, causes[0]):
@@ -90,6 +100,19 @@ def _text(subject: Subject, conditions: Conditions, name: str, causes: list[Even
     return "" if name in facts.type_parameters else f"if {_cause_by_name(name)}"
 
 
+def _in_plain_words(subject: Subject, name: str, clause: str) -> str:
+    """Say what a caught exception means, and what a module that is None means."""
+    if caught := re.fullmatch(r"an? `(IOException|InterruptedException)` occurs", clause):
+        return _CAUSES[caught[1]]
+    module = re.fullmatch(r"`(\w+)` is (?:None|falsy)", clause)
+    if not module or simple(name) not in ("ImportError", "ModuleNotFoundError"):
+        return clause
+    is_own = re.search(rf"\.{module[1]}\b", subject.code) or any(
+        parameter.name == module[1] for parameter in subject.facts.parameters
+    )
+    return clause if is_own else f"`{module[1]}` is not available"
+
+
 def _failing(conditions: Conditions, name: str, event: Event) -> str:
     """Name the one call whose failure a handler turns into this exception."""
     if [guard.kind for guard in event.conditions] != ["catch"]:
@@ -99,7 +122,7 @@ def _failing(conditions: Conditions, name: str, event: Event) -> str:
     kinds = {part.value for part in caught}
     if len(tried) != 1 or not tried[0].value[:1].isalpha() or not kinds.isdisjoint(_NEED_NO_CALL):
         return ""
-    return f"`{tried[0].value}` fails" + f" with {a(f'`{caught[0].value}`')}" * (
+    return f"{callee(tried[0])} fails" + f" with {a(f'`{caught[0].value}`')}" * (
         len(kinds) == 1
         and kinds.isdisjoint((simple(name), "Exception", "BaseException", "Throwable"))
     )

@@ -5,13 +5,13 @@ import re
 from docgen.comments.claims.results import is_null, outcomes
 from docgen.comments.model import Tag
 from docgen.comments.words import stems
-from docgen.ensemble.english.arguments import PLUMBING
-from docgen.ensemble.english.bodies import from_body, raising, sole_call
+from docgen.ensemble.english.bodies import from_body, sole_call
 from docgen.ensemble.english.conditions import Conditions
 from docgen.ensemble.english.context.descriptions import description
-from docgen.ensemble.english.lexicon import PREPOSITIONS, VAGUE
+from docgen.ensemble.english.named_results import is_sure_clause, sure_thing
 from docgen.ensemble.english.names import from_name
-from docgen.ensemble.english.phrases import Phrases, is_construction
+from docgen.ensemble.english.nouns import MASS_NOUNS
+from docgen.ensemble.english.phrases import Phrases
 from docgen.ensemble.english.results import (
     ends_a_search,
     gives_itself,
@@ -22,44 +22,30 @@ from docgen.ensemble.english.results import (
 )
 from docgen.ensemble.english.stated import processed, stated_result
 from docgen.ensemble.english.things import reads_a_field
+from docgen.ensemble.english.unnamed_results import by_callee, by_type, by_variable, held
 from docgen.ensemble.english.values.sentences import value_readings
 from docgen.ensemble.english.wording import (
-    is_quality,
-    listed,
-    names_a_thing,
-    spelled_out,
-    the,
+    in_mood,
     this,
-    type_words,
 )
 from docgen.ensemble.records import Subject
-from docgen.source.facts import Expr
 
 _OTHERWISE = re.compile(
     r",? (?:or|and|else|otherwise) `?(?:False|false)\b.*|[,;] `?(?:False|false)\b.*"
 )
 _MAY_BE_NONE = re.compile(r"^$|None|Optional")
 _NULL = re.compile(r"\b(None|null)\b")
-_UNTOLD = PLUMBING - {"add"} | {"all", "any", "next"}
 _FIXED_PARTS = re.compile(r"^(a new `[\w.]+`) from .*(?:\b(?:[Tt]rue|[Ff]alse|None|null)\b| \d).*")
 _MOST_STATEMENTS = 10  # a longer body costs time, and seldom proves its result
 _ITSELF = ("self()", "asBuilder()", "getThis()", "asThis()")
-# Names for a result that tell a reader nothing.
-_BLAND = VAGUE | {"instance", "object", "item", "return", "write", "read", "get", *PREPOSITIONS}
+_NULL_CASE = re.compile(r", or (?:None|`null`) if (.*)")
 
 
 def result_tags(subject: Subject, summary: str) -> list[Tag]:
     """Describe the result, or return no tag where nothing true and useful can be said."""
     facts = subject.facts
     if facts.yields:
-        yielded = [event.expr for event in facts.yields if event.operator == "yield"]
-        text = _proved(subject)
-        text = text or (
-            stated_result(subject, summary) if summary.startswith(("Yield", "Iterate")) else ""
-        )
-        text = "" if text.startswith("a context manager") else text
-        text = text or (_held(yielded) if len(yielded) == len(facts.yields) else "")
-        text = text or _by_callee(yielded if len(yielded) == len(facts.yields) else [])
+        text = _yielded(subject, summary)
         item = re.fullmatch(r"[\w.]*(?:Iterator|Iterable)\[(.*)\]", facts.return_type)
         return [Tag("yield", "", text, item[1] if item else "")] if text else []
     if not gives_result(subject):
@@ -88,42 +74,74 @@ def null_case(subject: Subject) -> str:
     return f", or {conditions.null}" + (f" if {' or '.join(clauses)}" if known else "")
 
 
+def _yielded(subject: Subject, summary: str) -> str:
+    text = _stated(subject, summary if summary.startswith(("Yield", "Iterate")) else "")
+    if text and not text.startswith("a context manager"):
+        return text
+    if any(event.operator != "yield" for event in subject.facts.yields):
+        return ""
+    values = [event.expr for event in subject.facts.yields]
+    return held(values) or by_callee(subject, values, summary)
+
+
 def _result(subject: Subject, summary: str) -> str:
     facts, values = subject.facts, returned(subject)
     if facts.returns and not values:
         return _always(subject, Conditions(subject).null)
-    if facts.raises and not (facts.returns or facts.falls_through or facts.placeholder):
-        return f"nothing, since it always {raising(subject)}s"
+    if facts.raises and not (facts.returns or facts.falls_through):
+        is_final = not facts.placeholder and subject.language == "java"
+        return "nothing, since it always throws" * is_final
     if gives_itself(subject) or (values and all(value.text in _ITSELF for value in values)):
-        return f"{this(subject)}, for chaining"
+        itself = this(subject)
+        return f"{'this instance' if itself.split()[-1] in MASS_NOUNS else itself}, for chaining"
     if other := relayed(subject):
         return f"the value of `{other}`"
-    stated = _proved(subject) or stated_result(subject, summary)
+    stated = _stated(subject, summary)
     if gives_truth(subject):
-        return _truth(subject, stated)
+        return _truth(subject, stated) or by_callee(
+            subject, [e.expr for e in facts.returns], summary
+        )
     if constant := _constant(subject):
         return _always(subject, constant)
     text = _argument(subject) or stated or _inner(subject) or _from_callee(subject)
-    text = (
-        text
-        or processed(subject, summary)
-        or _held(values)
-        or _by_type(facts.return_type)
-        or _by_callee(values)
-    )
-    return text and text + ("" if _NULL.search(text) else null_case(subject))
+    text = text or processed(subject, summary) or by_variable(subject, values)
+    case = null_case(subject)
+    # Javadoc expects the tag; in Python, the annotation has said as much.
+    if not text and (subject.language == "java" or case):
+        text = by_type(facts.return_type)
+    text = text or by_callee(subject, values, summary)
+    told = _NULL_CASE.search(text)
+    if told and case and told[1].count(" or ") + 1 < sum(is_null(e.expr) for e in outcomes(facts)):
+        return text[: told.start()] + case  # one case of several would pass for the only one
+    return text and text + ("" if _NULL.search(text) else case)
 
 
-def _proved(subject: Subject) -> str:
+def _stated(subject: Subject, summary: str) -> str:
+    """Take the result from the body, or from the summary where that is more than a guess."""
+    name = from_name(subject)
+    by_name = f"{name[1][0].upper()}{name[1][1:]}."
+    plain = stated_result(subject, by_name)
+    # Where the name's reading won, the body's account was absent or less likely to be true.
+    is_by_name = in_mood(summary, "imperative") == by_name
+    text = ("" if is_by_name else _proved(subject, name, plain)) or stated_result(subject, summary)
+    main, joint, other = text.partition(", or ")
+    if not main or main != plain:
+        return text
+    if main.startswith("whether "):
+        return text * is_sure_clause(main.removeprefix("whether "))
+    thing = sure_thing(subject, main)
+    return thing and thing + joint + other
+
+
+def _proved(subject: Subject, name: tuple[str, str], plain: str) -> str:
     """Take the result from the grammar's account of the body, where that adds to the name."""
     if subject.facts.statements > _MOST_STATEMENTS or reads_a_field(subject):
         return ""
-    name = from_name(subject)
-    plain = stated_result(subject, f"{name[1].capitalize()}.")
     short = from_body(subject)
-    for _, sentence in [short] if short and short[0] != "built" else value_readings(subject, name):
+    is_whole = short and short[0] not in ("built", "condition")
+    for _, sentence in [short] if short and is_whole else value_readings(subject, name):
         text = stated_result(subject, f"{sentence[0].upper()}{sentence[1:]}.")
-        if text.lower() != plain.lower():
+        if text.lower() != plain.lower() and not text.startswith("the same as "):
             return _FIXED_PARTS.sub(r"\1", text)
     return ""
 
@@ -183,7 +201,7 @@ def _truth(subject: Subject, stated: str) -> str:
     if clause:
         return f"{conditions.true} if {clause}"
     is_flag = stated.startswith("the ") and stated.endswith(" flag")
-    return stated if is_flag else _from_callee(subject) or _by_callee([e.expr for e in returns])
+    return stated if is_flag else _from_callee(subject)
 
 
 def _inner(subject: Subject) -> str:
@@ -193,50 +211,9 @@ def _inner(subject: Subject) -> str:
     if not values or not all(value.text in defined or value.kind == "lambda" for value in values):
         return ""
     if subject.language == "java":
-        return _by_type(subject.facts.return_type)
+        return by_type(subject.facts.return_type)
     kinds = [word for word in ("decorator", "wrapper") if word in values[0].text]
     return f"the {kinds[0]}" if kinds else "a function"
-
-
-def _held(values: list[Expr]) -> str:
-    """Name the result by the variable that holds it, or by the class that is built."""
-    if len({(value.kind, value.value) for value in values}) != 1:
-        return ""
-    value = values[0]
-    if is_construction(value):
-        return f"a new `{value.value}`"
-    if value.kind == "collection" and value.value == "tuple" and not values[1:]:
-        items = [_held([item]) for item in value.parts]
-        return f"a tuple of {listed(items)}" if 1 < len(items) < 4 and all(items) else ""
-    words = spelled_out(value.value) if value.kind in ("name", "attribute") else ()
-    if not words or value.value in VAGUE or words[0] in _BLAND:
-        return ""
-    words = (*words, "value") if is_quality(words[-1]) else words
-    return the(words) if names_a_thing(words) else ""
-
-
-def _by_type(declared: str) -> str:
-    kind = type_words(declared)
-    if "|" in re.sub(r"\[.*\]| \| None", "", declared):
-        return ""
-    if not kind or kind[0].lower() in ("any", "object", "union", "self"):
-        return ""
-    if (declared.islower() and declared.isalpha() and declared != "str") or len(kind[0]) == 1:
-        return f"the resulting `{declared}`"
-    if not names_a_thing(kind):
-        name = re.split(r"[<\[\] ]", declared.removeprefix("Optional["))[0]
-        return f"the resulting `{name}`{' array' * declared.endswith('[]')}"
-    return f"the resulting {' '.join(kind)}{' array' * declared.endswith('[]')}"
-
-
-def _by_callee(values: list[Expr]) -> str:
-    callees = list(dict.fromkeys(value.value if value.kind == "call" else "" for value in values))
-    if not 0 < len(callees) < 3 or not all(c[:1].isalpha() and c not in _UNTOLD for c in callees):
-        return ""
-    if any(v.parts[0].kind == "call" and not v.text.startswith("super") for v in values):
-        return ""  # the end of a chain says little by itself
-    inherited = "the inherited " * all(value.parts[0].text.startswith("super") for value in values)
-    return f"the result of {inherited}{listed([f'`{name}`' for name in callees], 'or')}"
 
 
 def _evident_type(subject: Subject) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from docgen.comments.words import stems
-from docgen.ensemble.english.lexicon import PARTICIPLES, PREPOSITIONS, VERBS
+from docgen.ensemble.english.lexicon import PARTICIPLES, PARTICLES, PREPOSITIONS, VERBS
 from docgen.ensemble.english.nouns import is_noun
 from docgen.ensemble.english.results import (
     gives_truth,
@@ -14,6 +14,7 @@ from docgen.ensemble.english.wording import (
     in_mood,
     is_adjective,
     is_noun_phrase,
+    is_plural,
     mood_of,
 )
 from docgen.ensemble.records import Subject
@@ -41,8 +42,9 @@ _SPECIAL_CASE = re.compile(
     r"(.*?),? (?:returning|or return) ([^,;]* (?:if|when|unless|on) [^;]*)\."
 )
 _NEXT_ACTION = re.compile(
-    r", (?:based on|gathered from|then|possibly) |"
-    r", (?=[a-z]+ing )|,? by (?:calling|delegating) |; |,? (?:or|and) (?=throws? |raises? )"
+    r", (?:based on|gathered from|then|first|possibly|with no) |"
+    r", (?=[a-z]+ing )|,? by (?:calling|delegating|executing) |"
+    r"; |,? (?:or|and) (?=throws? |raises? )"
 )
 _JOINED = re.compile(r",? (?:and|then) (\w+) (?:it|them|the|an?|its)\b")
 
@@ -73,6 +75,14 @@ def stated_result(subject: Subject, summary: str) -> str:
     return converted[1] if converted and _is_the_result(subject, converted[1], trusted=True) else ""
 
 
+def gives_a_tuple(subject: Subject) -> bool:
+    """Tell a result of several values, by the declared type or by a return statement."""
+    declared = subject.facts.return_type.removeprefix("Optional[")
+    return bool(re.match(r"(\w+\.)?[tT]uple\[(?!.*\.\.\.\])", declared)) or any(
+        value.kind == "collection" and value.value == "tuple" for value in returned(subject)
+    )
+
+
 def _first_part(text: str) -> str:
     """Cut off what else the method does. After "whether", an "and" belongs to the question."""
     text = _NEXT_ACTION.split(text)[0]
@@ -96,7 +106,17 @@ def processed(subject: Subject, summary: str) -> str:
         _WORKED_ON.fullmatch(in_mood(summary, "imperative")),
         subject.facts.return_type,
     )
-    if not found or found[1].lower() not in PARTICIPLES or declared in _COUNTS_OR_CODES:
+    if not found or gives_a_tuple(subject):
+        return ""
+    is_own_kind = {"Self", subject.owner} & set(re.findall(r"\w+", declared))
+    if is_own_kind and stems(found[2]).isdisjoint(stems(subject.owner)):
+        return ""  # a table's `sort_index` gives a table
+    if found[1] == "Read" and stems(found[2].split()[-1]) & stems(declared):
+        is_number = declared.islower() and declared.isalpha() and found[2].endswith(declared)
+        thing = "value" if is_number else found[2]
+        is_plain = is_noun_phrase(thing.split()) and PARTICLES.isdisjoint(thing.split())
+        return f"the {thing} that {'were' if is_plural(thing) else 'was'} read" * is_plain
+    if found[1].lower() not in PARTICIPLES or declared in _COUNTS_OR_CODES:
         return ""
     text = f"the {PARTICIPLES[found[1].lower()]} {found[2]}"
     transforms = found[1] not in (

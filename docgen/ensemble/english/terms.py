@@ -2,7 +2,7 @@
 
 import re
 
-from docgen.ensemble.english.lexicon import PREPOSITIONS
+from docgen.ensemble.english.lexicon import PARTICLES, PREPOSITIONS
 from docgen.ensemble.english.origins import KNOWN
 from docgen.ensemble.english.wording import is_noun_phrase, spelled_out, this
 from docgen.ensemble.records import Subject
@@ -12,6 +12,7 @@ LITERALS = ("number", "string", "bool", "null")
 
 _NEEDS_ESCAPES = re.compile(r"[`\\]|\"{3}|'{3}")
 _WALRUS = re.compile(r"\b(\w+) ?:=")
+_CLASS = re.compile(r"[A-Z]+[a-z]\w*")
 _LONGEST_QUOTE = 40
 
 
@@ -85,7 +86,7 @@ class Terms:
 
 
 def _is_wordable(words: tuple[str, ...]) -> bool:
-    return is_noun_phrase(words) and words[-1] not in PREPOSITIONS
+    return is_noun_phrase(words) and {*words} & (PREPOSITIONS | PARTICLES) <= {"of"} - {words[-1]}
 
 
 def _attribute_words(expr: Expr) -> tuple[str, ...]:
@@ -94,6 +95,12 @@ def _attribute_words(expr: Expr) -> tuple[str, ...]:
     if expr.kind != "attribute":
         words = words[1:] if expr.kind == "call" and words[:1] == ("get",) else ()
     return words if is_noun_phrase(words) and PREPOSITIONS.isdisjoint(words) else ()
+
+
+def callee(call: Expr) -> str:
+    """Quote what a call calls, with its class if it is that class's own: `Locale.parse`."""
+    owner = call.parts[0].text if call.kind == "call" else ""
+    return f"`{owner}.{call.value}`" if _CLASS.fullmatch(owner) else f"`{call.value}`"
 
 
 def measured(expr: Expr) -> Expr | None:

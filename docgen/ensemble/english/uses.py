@@ -257,8 +257,9 @@ class Uses:
     def is_called(self) -> bool:
         """Tell whether a Python body calls it."""
         calls = (event.expr for event in self._facts.calls)
-        python = self._subject.language == "python"
-        return python and any(c.value == self._name and c.parts[0] is ABSENT for c in calls)
+        if self._subject.language != "python" or f"callable({self._name})" in self._subject.code:
+            return False  # it may be something else too
+        return any(c.value == self._name and c.parts[0] is ABSENT for c in calls)
 
     def _is(self, expr: Expr) -> bool:
         return expr.kind == "name" and expr.text == self._name
