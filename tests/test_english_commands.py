@@ -346,6 +346,14 @@ def proved(code):
 @pytest.mark.parametrize(
     ("code", "sentence"),
     [
+        (
+            "def sign_request(self):\n  raise NotImplementedError('This needs to be implemented')",
+            "Sign the request; subclasses must implement this.",
+        ),
+        (
+            "void addTag(Tag tag) { if (tag != null) tags.add(tag); }",
+            "Add the given tag to the tags, unless it is `null`.",
+        ),
         ("static void loadItems() { }", "Do nothing."),
         (
             "def pre_exec(self):\n  pass",

@@ -18,7 +18,9 @@ _ONLY_THE_TYPE = re.compile(r"create an? new `[\w.]+`")
 _HOOK = re.compile(r"(?:pre|post|before|after|on)(?![a-z])")
 _NOT_OVERRIDDEN = re.compile(r"[^(]*\b(?:static|final|private|staticmethod)\b")
 _UNSUPPORTED = re.compile(r"\b(?:NotImplemented|UnsupportedOperation|NotSupported)")
-_FOR_SUBCLASSES = re.compile(r"(?i)subclass|overrid|abstract|must|derived")
+_FOR_SUBCLASSES = re.compile(
+    r"(?i)subclass|overrid|abstract|must|derived|(?<!not )(?:to|should) be implemented"
+)
 
 
 def from_body(subject: Subject, name: Reading | None = None) -> Reading | None:

@@ -66,7 +66,7 @@ def _sharpened(work: Work) -> str:
     main = work.steps[work.main]
     if not _is_plain(main) or not (main.verb == verb or any({verb, main.verb} <= a for a in ALIKE)):
         return head
-    vague = main.thing in VAGUE_THINGS
+    vague = main.thing in VAGUE_THINGS and main.verb != "pop"
     if stems(thing) - stems("this given") <= stems(main.thing) and not vague:
         is_field = re.fullmatch(r"the (?!given)[\w ]+", main.thing)
         return head if is_field and work.nouns.parameters else main.said()  # not the argument
@@ -147,7 +147,7 @@ def _is_bookkeeping(step: Step, work: Work) -> bool:
     """Tell a step that only keeps the object's own records, which no caller sees."""
     if step.when:
         return False
-    if step.place == "the dictionary" or (step.kind == "named" and step.weight < NOTABLE):
+    if step.place == "the attributes" or (step.kind == "named" and step.weight < NOTABLE):
         return True
     if step.rest.startswith("as not ") or step.thing.endswith(" flag") or step.verb == "store":
         return True

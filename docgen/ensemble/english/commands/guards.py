@@ -85,8 +85,10 @@ def with_it(clause: str, sentence: str) -> str:
     thing = re.sub(r"^that (this \w+) .*", r"\1", thing)
     rest = clause.removeprefix(f"{thing} ")
     quoted = re.match(r"`(\w+)` ", clause)
-    if quoted and " ".join(spelled_out(quoted[1])) == re.sub(r"^the (?:given )?", "", thing):
-        rest = clause if is_plural(thing) else clause[quoted.end() :]
+    if quoted and " ".join(spelled_out(quoted[1])) == re.sub(
+        r"^the (?:given )?| (?:to|from) the .*", "", thing
+    ):
+        rest = clause if is_plural(quoted[1]) else clause[quoted.end() :]
     return f"it {rest}" if rest != clause and rest.startswith(("is ", "has ", "exists")) else clause
 
 

@@ -44,9 +44,8 @@ def _reporting(nouns: Nouns, _: Outline, head: str) -> str:
         "" if nouns.is_own(e.expr.parts[0]) else nouns.thing(e.expr.parts[0]) for e in reports
     }
     place = places.pop() if len(places) == 1 else ""
-    return (
-        f", reporting errors to {place}" if place.startswith("the ") else ", reporting any errors"
-    )
+    is_named = place.startswith("the ") and not place.endswith("errors")
+    return f", reporting errors to {place}" if is_named else ", reporting any errors"
 
 
 def _dispatch(nouns: Nouns, body: Outline, head: str) -> str:
@@ -57,7 +56,7 @@ def _dispatch(nouns: Nouns, body: Outline, head: str) -> str:
         return ""
     if arms[0].kind == "case":
         name = nouns.thing(body.core[0].expr)
-        return f", depending on {name}" if name and name not in head else ""
+        return f", depending on {name}" if name and name.split()[-1] not in head.split() else ""
     tested = {test.parts[0] if test.value == "instanceof" else ABSENT for test in tests}
     name = nouns.thing(tested.pop()) if len(tested) == 1 else ""
     its = name and name.split()[-1] == head.split()[-1]

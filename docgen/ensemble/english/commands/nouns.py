@@ -175,7 +175,7 @@ class Nouns:
         return f"the {words[0]} items" if quality else self.thing(expr)
 
     def _field(self, name: str) -> str:
-        words = spelled_out(name)
+        words = ("attributes",) if name == "__dict__" else spelled_out(name)
         if said := noun(words):
             return f"the {said}"
         if len(words) == 3 and words[1] == "to" and noun(words[:1]) and noun(words[2:]):

@@ -18,8 +18,8 @@ def default(nouns: Nouns, _: Outline, head: str) -> str:
         once = sum(event.target.text == name for event in facts.assignments) == 1
         said = nouns.value(value) if once and name in nouns.parameters else ""
         if said and not said.startswith("an empty") and " in place" not in head:
-            is_own = value.field and stems(said) <= stems(name)
-            return f", defaulting `{name}` to {'its own' + said[3:] if is_own else said}"
+            is_own = nouns.python and value.field == name
+            return f", defaulting `{name}` to {f'`self.{name}`' if is_own else said}"
     return ""
 
 

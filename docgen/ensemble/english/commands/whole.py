@@ -54,6 +54,8 @@ def _are_worth_telling(steps: list[Step], work: Work) -> bool:
         return all(step.thing == "a message" or step.thing not in VAGUE_THINGS for step in steps)
     if any(step.thing in VAGUE_THINGS or step.thing.startswith("the entry ") for step in steps):
         return False
+    if steps[0].verb == "store" and steps[0].thing.startswith("a new"):
+        return False  # only a wrapper for what the name speaks of
     named = re.sub(r"this \w+|given", "", work.head.partition(" ")[2]).lower()
     said = steps[0].said().lower()
     if steps[1:] or not steps[0].rest:
