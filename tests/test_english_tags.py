@@ -102,9 +102,9 @@ def test_when_an_exception_is_raised(body, text):
             "always `true` in this implementation",
         ),
         (
-            "List f() { return new ArrayList<>(items); }",
-            "Returns the items.",
-            "a copy of the items",
+            "boolean f(int n) { return n > 0; }",
+            "Returns whether it is valid.",
+            "`true` if `n` is positive",
         ),
         (
             "Matcher f(Item item) { return new And(item); }",
