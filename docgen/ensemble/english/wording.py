@@ -77,7 +77,8 @@ def noun_words(identifier: str) -> tuple[str, ...]:
 
 def is_english(words: Sequence[str]) -> bool:
     """Tell whether every word is a known one, and none a programmer's own."""
-    return all(is_noun(w) or is_adjective(w) or mood_of(w) or w in MODIFIERS for w in words)
+    rest = (word for word in words if word != "of" and word not in MODIFIERS)
+    return all(is_noun(word) or is_adjective(word) or mood_of(word) for word in rest)
 
 
 def _as_a_word(found: re.Match[str]) -> str:

@@ -67,6 +67,7 @@ class Arguments:
             for name, value in self._stand_ins(statement):
                 # Whoever passes no items expects none.
                 is_nothing = value.kind == "null" or is_empty(value) or "EMPTY" in value.value
+                is_nothing |= value.text == name
                 if not is_nothing and (said := self._fallback(name, value)):
                     found.setdefault(name, said)
         if found and len(self._parameters) <= _MOST_PARAMETERS:
@@ -115,14 +116,18 @@ class Arguments:
         for field, value in self._stored:
             if whole := self._whole_of(value):
                 taken.setdefault(whole, []).append("" if "__" in field else plain_noun(field))
+        kept = {self.given(value) for _, value in self._stored}
         for whole, found in taken.items():
             nouns = [noun for noun in dict.fromkeys(found) if noun not in whole]
+            is_options = whole.endswith(("arguments", "settings", "configuration", "options"))
             if whole == _PEER and len(found) == len(self._stored):
                 yield "takes", f", copying state from {whole}"
             elif whole[0] == "`" or len(found) * 2 < len(self._stored) - 1:
                 continue
             elif len(found) > _MOST_LISTED and whole.endswith("arguments"):
                 yield "takes", f", reading its options from {whole}"
+            elif whole in kept or not (is_options or nouns[1:]):
+                continue  # a shortcut to a part is the class's own business
             elif nouns and len(nouns) == len(found) <= _MOST_LISTED:
                 yield "takes", f", taking the {listed(nouns)} from {whole}"
 

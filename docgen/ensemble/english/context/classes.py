@@ -19,6 +19,7 @@ from docgen.ensemble.english.wording import (
     a,
     in_mood,
     indefinite,
+    is_quality,
     mood_of,
     owner_words,
     spelled_out,
@@ -155,6 +156,7 @@ def _action(text: str, subject: Subject, had_subject: bool) -> str:
     is_verb = plain in VERBS - NOUNS_TOO and (second not in PREPOSITIONS or is_third)
     is_verb |= governs and (is_third or bool(mood_of(first)))
     is_verb |= is_third and bool(mood_of(first)) and _has_an_object(first, second, subject)
+    had_subject &= bool(mood_of(first)) or second not in PREPOSITIONS  # "Font options for cells"
     third = in_mood(text, "third")
     return third[0].lower() + third[1:] if is_verb or had_subject or first == "can" else ""
 
@@ -170,7 +172,7 @@ def _has_an_object(first: str, second: str, subject: Subject) -> bool:
 def _one_instance(text: str, subject: Subject) -> str:
     phrase = noun_phrase(text)
     head = found[0] if (found := _HEAD.match(phrase)) else ""
-    if not head or _OF_THE_CLASS.search(head):
+    if not head or _OF_THE_CLASS.search(head) or (phrase == head and is_quality(head.split()[-1])):
         return ""
     is_failure = subject.owner.endswith(("Error", "Exception"))
     is_doing = re.match(r"(?i)(?:an? )?error \w+ing ", phrase) and "indicating" not in phrase

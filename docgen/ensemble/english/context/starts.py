@@ -26,6 +26,9 @@ def starts(subject: Subject, phrases: Phrases) -> Iterator[Reading]:
     while len(chosen) > _MOST_SETTINGS or (chosen[1:] and len(listed(chosen)) > _ROOM):
         chosen.pop()
     fields = {event.target.field for event in subject.facts.assignments} - {""}
+    steps = sum(not statement.target.field for statement in subject.facts.body)
+    if steps > _MOST_SETTINGS:
+        return
     if not chosen or len(names) > _MOST_SETTINGS or len(fields) > 3 * len(chosen) + len(names):
         return
     if all(said.startswith("no ") for said in chosen):
