@@ -11,6 +11,7 @@ from docgen.ensemble.english.results import gives_itself, gives_truth, may_give_
 from docgen.ensemble.english.wording import in_mood
 from docgen.ensemble.records import Candidate, Subject
 from docgen.source.facts import Expr, Facts
+from docgen.source.records import JAVA_PRIMITIVES
 
 _RETURNS_ANOTHER = re.compile(r"(?:Return|Get) (?!.*\b(?:this|self|itself|builder)\b)")
 _RETURNS = re.compile(
@@ -26,7 +27,6 @@ _GIVES_TRUTH = re.compile(r"(?:^(?:Always )?[Rr]eturn|\balways) `?([Tt]rue|[Ff]a
 _ASKS = re.compile(r"Return (?:whether|`?[Tt]rue`? if)\b")
 _FALLBACK = re.compile(r"(?:, or|\b[Rr]eturn(?:s|ing)?) (`?-?[\d.]+`?)(?: (?:if|when)\b|\.$)")
 _EXCEPTION = re.compile(r"\b(?:[Rr]ais|[Tt]hrow)\w* (?:an? |the )?`?(\w+(?:Error|Exception))")
-_PRIMITIVES = ("boolean", "byte", "char", "double", "float", "int", "long", "short")
 _VALUES = ("string", "number", "bool", "binary", "compare", "not", "lambda", "collection")
 
 
@@ -64,7 +64,7 @@ def _never_null(text: str, subject: Subject) -> bool:
     asks = _ASKS.match(text) and ", or " not in text  # "whether it is empty or null"
     if asks or not _GIVES_NULL.search(text) or may_give_null(subject):
         return False
-    if subject.language == "java" and facts.return_type in _PRIMITIVES:
+    if subject.language == "java" and facts.return_type in JAVA_PRIMITIVES:
         return True
     if subject.language == "python" and (gives_truth(subject) or _is_concrete(facts)):
         return True
