@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 from helpers import subject
 
-from docgen.ensemble import presets
+from docgen.ensemble import ensemble, presets
 from docgen.ensemble.ensemble import Ensemble
 from docgen.ensemble.loading import Options
-from docgen.ensemble.records import JUDGED_INFORMATIVE, JUDGED_TRUE, Candidate
+from docgen.ensemble.records import JUDGED_INFORMATIVE, JUDGED_TRUE, PROVED, Candidate
 from docgen.ensemble.signals import Evidence
 from docgen.ensemble.verifier import Verdict, Verifier, writable
 
@@ -43,6 +43,30 @@ def test_no_costly_member_is_asked_about_a_plain_accessor():
     found = lite_with(costly).candidates(list(map(subject, codes)))
     assert costly.asked == ["load_user", "getName"]
     assert [row[-1].member for row in found] == ["grammar", "server", "grammar", "server"]
+
+
+def test_a_shipped_model_is_spared_more_than_an_outside_one(monkeypatch):
+    codes = [
+        "void clearAll() { items.clear(); count = 0; }",
+        "abstract void saveOrder(Order order);",
+        "def frob(x):\n    y = twiddle(x)\n    z = y.spin(3)\n    emit(z, y)",
+    ]
+    own, outside, load = Costly(member="model"), Costly(), ensemble.load_member
+    monkeypatch.setattr(
+        ensemble, "load_member", lambda e, options: load(e, options) if isinstance(e, str) else own
+    )
+    Ensemble(presets.load("standard", Path()), Options()).candidates(list(map(subject, codes)))
+    lite_with(outside).candidates(list(map(subject, codes)))
+    assert (own.asked, outside.asked) == (["frob"], ["clearAll", "saveOrder", "frob"])
+
+
+def test_a_proved_sentence_shares_the_risk_of_the_reading_that_it_builds_on():
+    name = Candidate("Load the user.", "grammar", "verb", {})
+    longer = Candidate("Load the user, or None.", "grammar", "missing", {PROVED: 1})
+    other = Candidate("Return a row of the database.", "grammar", "followed", {PROVED: 1})
+    evidence = Evidence(subject(LOAD), [name, longer, other])
+    assert "grammar: verb" in evidence.signals(longer)
+    assert "grammar: verb" not in evidence.signals(other)
 
 
 @pytest.mark.parametrize("member", ["server", "hub", "lamner"])

@@ -13,6 +13,7 @@ from docgen.ensemble.verifier import Verdict, Verifier
 from docgen.ensemble.vetoes import stands
 
 _SURE = 0.95
+_SAYS_MORE = 0.9
 _ACCESSORS = ("getter", "setter")  # variants whose body only reads or stores a field
 
 
@@ -23,6 +24,7 @@ class Ensemble:
         """Load the members, downloading a model if need be. `more` join the preset's."""
         self._verifier = Verifier.load(preset.verifier)
         self.members = (*(load_member(entry, options) for entry in preset.members), *more)
+        self._has_outsiders = bool(more) or any(isinstance(e, TorchMember) for e in preset.members)
 
     def candidates(self, subjects: Sequence[Subject]) -> list[list[Candidate]]:
         """Gather every member's proposals for each subject, but those that the facts contradict."""
@@ -37,13 +39,20 @@ class Ensemble:
         return gathered
 
     def _is_settled(self, subject: Subject, cheap: list[Candidate]) -> bool:
-        """Tell whether the grammar is sure of all that there is to say, so that no model runs."""
-        if subject.facts.statements > 1:
+        """Tell whether a model is unlikely to better the grammar, so that none need run.
+
+        That was measured for docgen's own models. Any other may know more, so it is spared only
+        where one statement leaves nothing more to say.
+        """
+        is_short = subject.facts.statements <= 1
+        if self._has_outsiders and not is_short:
             return False
         verdicts = self._verifier.judge(subject, [c for c in cheap if not c.is_borrowed])
         return any(
-            v.confidence >= _SURE and (v.candidate.variant in _ACCESSORS or v.informative >= _SURE)
-            for v in verdicts
+            verdict.informative >= _SAYS_MORE
+            or (is_short and (verdict.candidate.variant in _ACCESSORS or not self._has_outsiders))
+            for verdict in verdicts
+            if verdict.confidence >= _SURE
         )
 
     def verdicts(self, subjects: Sequence[Subject]) -> list[list[Verdict]]:
