@@ -155,8 +155,8 @@ def method(body, head="def f(self)"):
         ),
         (
             "Item findItem(int n) { for (Item i : items) if (i.is(n)) return i; return null; }",
-            "search",
-            "Return the first matching item, or `null`.",
+            "not found",
+            "Find the item, returning `null` if no item matches.",
         ),
         (
             "Item getItem(String key) { return store.getItem(key); }",
@@ -200,17 +200,29 @@ def method(body, head="def f(self)"):
         ),
         (
             "Item getItem() { if (g(h())) return null; return f(); }",
-            "may be null",
-            "Return the item, or `null`.",
+            "missing",
+            "Return the item, or `null` if there is none.",
         ),
-        ("List all() { return new ArrayList<>(items); }", "derived", "Return a copy of the items."),
-        ("int n() { return items.size(); }", "derived", "Return the number of items."),
-        ("URL where() { return request.getUrl(); }", "part", "Return the URL of the request."),
-        ("int area() { return width * height; }", "formula", "Return the width times the height."),
+        (
+            "List all() { return new ArrayList<>(items); }",
+            "followed alone",
+            "Return a copy of the items.",
+        ),
+        ("int n() { return items.size(); }", "followed alone", "Return the number of items."),
+        (
+            "URL where() { return request.getUrl(); }",
+            "followed alone",
+            "Return the URL of the request.",
+        ),
+        (
+            "int area() { return width * height; }",
+            "defined",
+            "Return the area, which is the width times the height.",
+        ),
         ("List none() { return Collections.emptyList(); }", "constant", "Return an empty list."),
         (
             method("return self._settings.get('host', '')"),
-            "entry",
+            "followed alone",
             "Return the `'host'` entry of the settings, or an empty string if there is none.",
         ),
         (
@@ -240,9 +252,9 @@ def test_what_the_body_proves(code, variant, sentence):
         (method("self.items = []\n  self.fill()", "def __init__(self)"), "defaults"),
         (method("self.items = []\n  super().__init__()", "def __init__(self)"), "defaults"),
         ("void saveAll() { if (dirty) write(); done(); }", "conditional"),
-        ("List some(int n) { return new ArrayList<>(n); }", "derived"),
+        ("List some(int n) { return new ArrayList<>(n); }", "followed alone"),
         ("void seek(int n) { if (n > 0) return; throw new E(); }", "always raises"),
-        (method("return self.root / self.name", "def path(self)"), "formula"),
+        (method("return self.root / self.name", "def path(self)"), "defined"),
     ],
 )
 def test_what_the_body_does_not_prove(code, variant):

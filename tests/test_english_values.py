@@ -104,16 +104,16 @@ def proved(code):
         ),
         (
             "def tail(self):\n _, _, rest = self.path.partition('/')\n return rest",
-            "Return the part of the path after the first `'/'`.",
+            "Return the tail, which is the part of the path after the first `'/'`.",
         ),
         (
             "def bounds(self):\n upper_limit = scan(self.b)\n start_time = f()\n"
             " return start_time, upper_limit",
-            "Return a tuple of the start time and upper limit.",
+            "Return the bounds as a tuple of the start time and upper limit.",
         ),
         (
             "def summary(self):\n return {'name': self.a, 'size': f(self.b)}",
-            "Return a dictionary with the keys `name` and `size`.",
+            "Return the summary as a dictionary with the keys `name` and `size`.",
         ),
         (
             "def price(self, sku):\n try:\n  return self._prices[sku]\n except KeyError:\n"
@@ -165,7 +165,7 @@ def proved(code):
         ),
         (
             "int quit() { return sendCommand(Verb.QUIT); }",
-            "Send the `Verb.QUIT` command and return the result.",
+            "Send the `QUIT` command.",
         ),
         (
             "def fetch_page(self, url, timeout=None):\n if timeout is None:\n"
@@ -173,8 +173,8 @@ def proved(code):
             "Fetch the page, using the default timeout if `timeout` is None.",
         ),
         (
-            "Store createStore() { Config c = load(); return new DiskStore(c, c.root(), 3); }",
-            "Create a store as a new `DiskStore`.",
+            "Store createStore() { Config c = config; return new DiskStore(c, c.root(), 3); }",
+            "Create a new `DiskStore`.",
         ),
         (
             "def open_store(kind):\n if kind == 'disk':\n  return Disk(f())\n return Memory(g())",
@@ -188,15 +188,6 @@ def proved(code):
         (
             "def normalize(record):\n record['name'] = clean(record['name'])\n return record",
             "Normalize the given record in place and return it.",
-        ),
-        (
-            "@contextmanager\ndef using(self, theme):\n old = self._theme\n"
-            " self._theme = theme\n yield\n self._theme = old",
-            "Set the theme to the given one for the duration of a `with` block.",
-        ),
-        (
-            "int getArea() { int w = right - left; return w * height; }",
-            "Return the area, based on the right, left and height.",
         ),
         (
             "def take(self, item):\n self._items.append(item)\n return len(self._items)",
@@ -254,15 +245,67 @@ def proved(code):
         ),
         (
             "def row(self):\n d = {'id': f()}\n d['name'] = g()\n return d",
-            "Return a dictionary with keys such as `id` and `name`.",
+            "Return the row as a dictionary with keys such as `id` and `name`.",
         ),
         (
             "def get_home():\n return os.getenv('SHOP_HOME') or guess(1, 2)",
             "Return the home, preferring the `'SHOP_HOME'` environment variable.",
         ),
         (
-            "def twin(self):\n size = self._size\n return type(self)(size)",
-            "Create a new `Basket` from the size.",
+            "def is_link(self):\n return False",
+            "Return whether this basket is a link; always False.",
+        ),
+        ("def get_mode(self):\n return 'rb'", "Return the mode, which is always `'rb'`."),
+        ("int getWeight() { return getMass(); }", "Return the weight; the same as `getMass`."),
+        (
+            "Date addDays(Date d, int n) { return add(d, Unit.DAY_OF_MONTH, n); }",
+            "Add days; the same as `add(d, Unit.DAY_OF_MONTH, n)`.",
+        ),
+        (
+            "def get_span(self):\n return self.maximum - self.minimum",
+            "Return the span, which is the maximum minus the minimum.",
+        ),
+        (
+            "def get_charset(self):\n return parse(self.headers.get('Content-Type'), 1)",
+            "Return the charset, from the `Content-Type` header.",
+        ),
+        (
+            "def get_checksum(data):\n return sha1(f(data, 1)).hexdigest()",
+            "Return the checksum for the given data as a hexadecimal digest.",
+        ),
+        (
+            "Rule getRule(String name) { return rules.get(name); }",
+            "Return the rule for the given name, or `null` if there is none.",
+        ),
+        (
+            "def find_thing(self, a):\n if probe(a, 1, 2):\n  return None\n return g(a)",
+            "Find the thing, returning None if there is none.",
+        ),
+        (
+            "def get_model(self):\n if len(self.models) == 1:\n  return self.models[0]\n raise E()",
+            "Return the only model.",
+        ),
+        (
+            "def is_yaml_available():\n return find_spec('yaml') is not None",
+            "Return whether the `yaml` module is installed.",
+        ),
+        (
+            "boolean below(Price limit) { return price.compareTo(limit) < 0; }",
+            "Return whether the price is less than `limit`.",
+        ),
+        (
+            "boolean vacant(String s) { return s == null || s.trim().isEmpty(); }",
+            "Return whether `s` is `null` or blank.",
+        ),
+        ("def get_jobs(self):\n return list(self._jobs)", "Return a new list of the jobs."),
+        ("List<Item> getItems() { return new ArrayList<>(items); }", "Return a copy of the items."),
+        (
+            "Token signClaim(Claim c) { return keyring.signClaim(c); }",
+            "Sign the claim by delegating to the keyring.",
+        ),
+        (
+            "def timed(fn):\n @wraps(fn)\n def inner():\n  return fn()\n return inner",
+            "Return a wrapper around the given function.",
         ),
     ],
 )
@@ -337,9 +380,30 @@ def test_what_a_result_is(code, sentence):
         ),
         ("def shade(self):\n return f'#{self.red:02x}'", "form"),
         (
-            "def find_thing(self, a):\n if probe(a, 1, 2):\n  return None\n return g(a)",
+            "def find_thing(a):\n if probe(a, 1, 2):\n  log.error('x')\n  return\n return g(a)",
             "if there is none",
         ),
+        ("def get_reporter(self):\n complain(self, 'x')", "there is no"),
+        (
+            "def get_model(self):\n if len(self.models) != 1:\n  raise E()\n return self.models[0]",
+            "first",
+        ),
+        ("Rule getRule(int at) { return rules.get(at); }", "if there is none"),
+        ("int getWeight() { return getMass(); }", "^Return the mass"),
+        ("int getWeight() { return weightImpl(); }", "same as"),
+        ("int getWeight(int a, int b) { return mass(b, a); }", "same as"),
+        ("Text getTitleProperty() { return getProperty(TITLE); }", "same as"),
+        ("Reader reader(Path path) { return new Reader(path); }", "new"),
+        ("def get_total(self):\n return sum(job.price.net for job in self.jobs)", "generator"),
+        (
+            "Object[] all() { return names.stream().map(n -> new Entry(n)).toArray(); }",
+            "entry for each entry",
+        ),
+        (
+            "Token sign(Claim c) { if (odd(c, 1)) return other(c); return keyring.sign(c); }",
+            "keyring",
+        ),
+        ("def get_query(self):\n return Query(a, b, c, self.config['depth'])", "setting"),
         (
             "def kept(self):\n checked = []\n for job in self.jobs:\n"
             "  checked.append(job)\n checked.pop()\n return checked",

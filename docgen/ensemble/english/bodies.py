@@ -14,7 +14,6 @@ from docgen.source.facts import ABSENT, Event, Expr
 Reading = tuple[str, str]  # the variant, and the sentence without its capital and full stop
 
 _PASS = r"[:\s]pass *(?:#.*)?\s*$"
-_ONLY_THE_TYPE = re.compile(r"create an? new `[\w.]+`")
 _HOOK = re.compile(r"(?:pre|post|before|after|on)(?![a-z])")
 _NOT_OVERRIDDEN = re.compile(r"[^(]*\b(?:static|final|private|staticmethod)\b")
 _UNSUPPORTED = re.compile(r"\b(?:NotImplemented|UnsupportedOperation|NotSupported)")
@@ -28,13 +27,12 @@ def from_body(subject: Subject, name: Reading | None = None) -> Reading | None:
     if subject.kind == "constructor" or subject.facts.yields:
         return None
     phrases, head = Phrases(subject), name[1] if name and name[0] != LAST_RESORT else ""
-    found = (
+    return (
         _empty(subject, head)
         or _raising(subject, head)
         or _relay(subject, phrases)
         or one_value(subject, phrases)
     )
-    return None if found and head and _ONLY_THE_TYPE.fullmatch(found[1]) else found
 
 
 def raising(subject: Subject) -> str:

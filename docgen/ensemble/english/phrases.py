@@ -1,11 +1,12 @@
 """The value of an expression, as a noun phrase."""
 
 import re
+from collections import Counter
+from functools import cached_property
 
 from docgen.ensemble.english.conditions import Conditions, measured
 from docgen.ensemble.english.lexicon import PREPOSITIONS, VAGUE
 from docgen.ensemble.english.wording import (
-    a,
     is_flag,
     is_noun_phrase,
     is_plural,
@@ -80,11 +81,15 @@ class Phrases:
         if expr.kind != "name" or expr.text not in self._parameters:
             return ""
         words = parameter_words(self._parameters[expr.text])
-        unique = [parameter_words(p) for p in self._parameters.values()].count(words) == 1
+        unique = self._namesakes[words] == 1
         term = self.conditions.term(expr)
         if is_flag(self._parameters[expr.text]):
             return term
         return f"the given {' '.join(words)}" if term and unique and is_telling(words) else term
+
+    @cached_property
+    def _namesakes(self) -> Counter[tuple[str, ...]]:
+        return Counter(map(parameter_words, self._parameters.values()))
 
     def entry(self, expr: Expr) -> str:
         """Name what a field holds under a key."""
@@ -155,15 +160,6 @@ class Phrases:
         sides = [self.held(p) or (p.kind != "string" and self.constant(p)) for p in expr.parts]
         paths = expr.value == "/" and re.search(r"(?i)path|dir|root|folder", self._subject.code)
         return f"{sides[0]} {_OPERATORS[expr.value]} {sides[1]}" if all(sides) and not paths else ""
-
-    def built(self, expr: Expr) -> str:
-        """Name a new object, and what it is made from."""
-        if not is_construction(expr):
-            return ""
-        arguments = [self.of(unkeyed(part)) for part in arguments_of(expr)]
-        plain = 0 < len(arguments) <= 3 and all(text and "," not in text for text in arguments)
-        made = a(f"new `{expr.value}`")
-        return f"{made} from {together(arguments)}" if plain else made
 
     def _public(self, name: str) -> str:
         hidden = name.startswith("_") or self._subject.language != "python"

@@ -13,7 +13,7 @@ from docgen.ensemble.records import LAST_RESORT
 from docgen.source.facts import Expr
 
 _COPIES = re.compile(r"_?(copy|clone|deepcopy)")
-_CLUMSY = re.compile(r",| if |call `| keyword|(the \w+)\b.*\1\b")
+_CLUMSY = re.compile(r",| if |call `|warning| keyword|(the \w+)\b.*\1\b")
 _ADDS = ("put", "putAll", "update", "setdefault", "append")
 _MOST_KEYS = 4
 
@@ -58,6 +58,7 @@ def filled(method: Method) -> Readings:
     if names[1:] and is_kept and (method.head or method.only_computes):
         said = f"a {empty_kind(start) or 'dictionary'} with keys such as {listed(names)}"
         is_all = not method.head or method.head.startswith(("return", "convert"))
+        said = f"the {method.noun} as {said}" if method.noun else said
         yield "parts", f"return {said}" if is_all else f"{method.head}, returning {said}"
 
 
@@ -74,7 +75,7 @@ def removed(method: Method) -> Readings:
     ):
         return
     entry = nouns.unlabelled(value._replace(value="get"))
-    if entry.startswith("the entry for"):
+    if entry.startswith("the entry for") and not re.search("index|position|the dictionary", entry):
         yield "beside", f"remove and return {entry}"
 
 
@@ -145,35 +146,27 @@ def swapped(method: Method) -> Readings:
 
 
 def beside(method: Method) -> Readings:
-    """Say what a method does before its only return, as if it returned nothing."""
-    subject, head = method.subject, method.head
+    """Say what a short method does before its only return, as if it returned nothing."""
+    subject, verb = method.subject, method.head.partition(" ")[0]
     facts = subject.facts
     if len(facts.returns) != 1 or facts.body[-1].kind != "return" or len(method.results) != 1:
         return
     result = method.results[0].value
-    is_step = facts.body[-1].expr.kind == "call" and acts(result)
-    if not method.trace.effects and not is_step:
+    if not 0 < len(method.trace.effects) == len(facts.body) - 1 or acts(result):
         return
-    body = facts.body if is_step else facts.body[:-1]
-    void = facts._replace(return_type="None", returns=(), falls_through=True, body=body)
+    void = facts._replace(return_type="None", returns=(), falls_through=True, body=facts.body[:-1])
     command = subject._replace(
         kind="method" if subject.kind == "property" else subject.kind, facts=void
     )
-    said = "the result" if is_step else _result(result, method)
-    is_the_name = is_step and len(body) == 1 and head
-    for _, steps in (
-        command_readings(command, (LAST_RESORT, "")) if said and not is_the_name else ()
-    ):
-        if _CLUMSY.search(steps):
+    said = _result(result, method)
+    for _, steps in command_readings(command, (LAST_RESORT, "")) if said else ():
+        if _CLUMSY.search(steps) or not steps.startswith(verb):
             continue
         if " and " in steps:
             yield "beside", f"{steps}, then return {said}"
         else:
             is_object = steps.partition(" ")[2].startswith(said)
             yield "beside", f"{steps} and return {'it' if is_object else said}"
-    for variant, sentence in command_readings(command, ("verb", head)) if head else ():
-        if sentence.startswith(head) and " if " not in sentence and variant.startswith("name "):
-            yield "beside name", sentence
 
 
 def _result(value: Expr, method: Method) -> str:

@@ -2,12 +2,11 @@
 
 import re
 
-from docgen.comments.words import stems
 from docgen.ensemble.english.phrases import is_construction
 from docgen.ensemble.english.values.following import UNKNOWN, mentions, origin, same
-from docgen.ensemble.english.values.means import callee
 from docgen.ensemble.english.values.method import Method, Readings
 from docgen.ensemble.english.values.outcomes import Outcome, absent
+from docgen.ensemble.english.values.polish import polished
 from docgen.ensemble.english.values.reasons import (
     deciding,
     exactly_when,
@@ -20,6 +19,8 @@ from docgen.ensemble.english.wording import a, is_plural, listed
 from docgen.source.facts import Expr, negated
 
 _MOST_LISTED = 4
+_NOT_FOUND = re.compile("KeyError|IndexError|LookupError|StopIteration|NotFound|NotExist|NoSuch")
+_COMPLAINS = re.compile(r"\.(?:error|exception|fail|warn|warning)\(")
 _LOOKS = ("return the", "find ", "look up ", "resolve ", "search ", "locate ")
 
 
@@ -32,11 +33,12 @@ def search(method: Method) -> Readings:
         return
     gathered = method.nouns.gathered
     first, fallback = gathered.first(values), special(others[0], method) if others else ""
-    if first and method.only_computes and (fallback or not others):
+    is_vague = method.head and " matching " in first
+    if first and not is_vague and method.only_computes and (fallback or not others):
         yield "search", f"return {first}" + (f", or {fallback}" if others else "")
-    if fallback and method.head.startswith(_LOOKS):
+    if fallback and method.head.startswith(_LOOKS) and " or " not in method.head:
         one = gathered.one(values.parts[1], values)
-        reason = f"no {one} matches" if one else "none is found"
+        reason = f"no {one} matches" if one and " " not in one else f"there {method.are} none"
         yield "not found", _with_case(method.head, fallback, reason)
 
 
@@ -69,22 +71,23 @@ def either(method: Method) -> Readings:
     said, otherwise = named(main, method), special(other, method) or named(other, method)
     if not said or not otherwise or "," in said + otherwise or said == otherwise:
         return
-    is_bland = said.startswith("a new `") or (
-        said.startswith("the entry") and method.head[:6] == "return"
-    )
-    if method.head and is_bland and special(other, method):
+    is_bland = said.startswith(("a new `", "the entry")) or not method.names_it(said)
+    is_fixed = method.nouns.constant(main.value)
+    if method.head and is_bland and special(other, method) and not is_fixed:
         return  # the name says more of the usual result
     reason, usually = when(other.value, method, said), exactly_when(main.value, method)
     if said[0] == "`" and reason.startswith(f"{said} ") and reason.count(said) == 1:
         reason = reason.replace(said, "it")
+    if method.nouns.is_argument(main.value) and reason.startswith(f"`{main.value.text}` "):
+        reason = f"it {reason.partition(' ')[2]}"
+    if is_fixed and usually and (not reason or re.search(r"\b(not|false)\b", reason)):
+        reason = ""
     if len(main.tests) == 1 and main.tests[0] is main.value:
         yield "either", f"return {said}, falling back on {otherwise}"
     elif reason and (special(other, method) or not usually or " not " not in reason):
         yield "either", f"return {said}, or {provided(otherwise, reason)}"
     elif usually:
         yield "either", f"return {said} if {usually}, otherwise {otherwise}"
-    elif method.nouns.constant(other.value) and not method.nouns.constant(main.value):
-        yield "either", f"return {said}, or {otherwise}"
 
 
 def _usual_first(method: Method) -> tuple[Outcome, Outcome]:
@@ -108,9 +111,10 @@ def one_of(method: Method) -> Readings:
     classes = list(dict.fromkeys(f"`{value.value}`" for value in made))
     constants = [nouns.constant(result.value) for result in results]
     about = deciding(method)
+    about = "" if about.startswith("this ") else about
     if method.only_computes and all(map(is_construction, made)) and 1 < len(classes) < _MOST_LISTED:
-        ending = f", depending on {about}" if about else ""
-        yield "one of", f"create {a('new ' + listed(classes, 'or'))}{ending}"
+        if about:
+            yield "one of", f"create {a('new ' + listed(classes, 'or'))}, depending on {about}"
     elif method.only_computes and all(constants) and len(constants) <= _MOST_LISTED and about:
         yield "one of", f"return {listed(constants, 'or')}, depending on {about}"
     elif all(constants) and about and head and method.is_news(about):
@@ -126,7 +130,7 @@ def one_of(method: Method) -> Readings:
 def special_case(method: Method) -> Readings:
     """Add to the name's reading a simple result that is given under some condition."""
     specials = [(r, said) for r in method.distinct if (said := special(r, method))]
-    head = method.head or _by_callee(method)
+    head = method.head
     if len(method.distinct) < 2 or not head or head.startswith("return whether"):
         return
     if len(specials) == len(method.distinct) and head.startswith("return"):
@@ -134,22 +138,42 @@ def special_case(method: Method) -> Readings:
     for result, said in specials:
         if method.truth and result.value.value != "false":
             continue  # that an action succeeds is no special case
-        if reason := when(result.value, method, head if head.startswith("return the") else ""):
-            yield "special case", _with_case(head, said, reason)
-
-
-def other_case(method: Method) -> Readings:
-    """Add to the name's reading any result that an early return gives."""
-    results = method.distinct
-    for result in results[:-1] if method.head and not method.truth else ():
-        said = "" if result.effects or special(result, method) else named(result, method)
-        if not said or re.search(",| and ", said) or stems(said) & stems(method.head):
+        is_odd_number = result.value.kind == "number" and said not in ("0", "-1")
+        reason = when(result.value, method, head if method.noun else "")
+        if not reason or " and " in reason or (is_odd_number and not method.noun):
             continue
-        if said.startswith("a new") and (results[2:] or is_construction(origin(results[1].value))):
-            continue  # the other results may be of that class too
-        if reason := exactly_when(result.value, method):
-            verb = "using" if method.head.startswith("return") else "returning"
-            yield "other case", f"{method.head}, {verb} {said} if {reason}"
+        sentence = _with_case(head, said, reason)
+        if method.nouns.is_argument(result.value) and "default" not in said.lower():
+            if " if it " not in sentence:
+                continue  # a shortcut, whose condition is about something else
+            if head.endswith(f" {result.value.text}") and not method.noun:
+                sentence = sentence.replace(f"returning {said}", "returning it unchanged")
+        yield "special case", sentence
+
+
+def missing(method: Method) -> Readings:
+    """Say that a lookup gives None or null, where no one condition is the whole reason."""
+    results = method.results
+    nulls = [result for result in results if result.value.kind == "null"]
+    if (
+        not nulls
+        or len(nulls) == len(results)
+        or not method.head.startswith(_LOOKS)
+        or method.truth
+    ):
+        return
+    failures = [
+        name.value for r in nulls for t in r.tests if t.kind == "caught" for name in t.parts
+    ]
+    if not all(map(_NOT_FOUND.search, failures)) or " or " in method.head:
+        return
+    if _COMPLAINS.search(method.subject.code):
+        return  # None may stand for a failure
+    reason = when(nulls[0].value, method)
+    if nulls[1:] or failures or not reason or " and " in reason or not polished(f"if {reason}"):
+        resolves = method.head.startswith("resolve")
+        reason = "that is not possible" if resolves else f"there {method.are} none"
+        yield "missing", _with_case(method.head, method.nouns.tests.null, reason)
 
 
 def preferred(method: Method) -> Readings:
@@ -160,17 +184,18 @@ def preferred(method: Method) -> Readings:
     present = absent(negated(first.tests[0])) if len(first.tests) == 1 and not first.loops else None
     said = method.nouns.unlabelled(first.value)
     is_news = said and not re.search(",|cache", said) and method.is_news(said)
-    if is_news and present and same(present, first.value) and not method.trace.effects:
-        yield "other case", f"{method.head}, preferring {said}"
-
-
-def _by_callee(method: Method) -> str:
-    """Name the usual result of a method whose name cannot be read."""
-    usual = [result.value for result in method.distinct if not special(result, method)]
-    if len(usual) != 1 or usual[0].kind != "call" or not method.only_computes or method.truth:
-        return ""
-    name = callee(usual[0], method)
-    return f"return the result of {name}" if "." in name else ""
+    if not present or not same(present, first.value) or method.trace.effects:
+        return
+    last = named(method.results[-1], method) if len(method.results) == 2 else ""
+    if (
+        last
+        and "," not in last
+        and not method.results[-1].tests
+        and last != method.nouns.tests.null
+    ):
+        yield "fallback", f"{method.head}, falling back on {last}"
+    elif is_news:
+        yield "fallback", f"{method.head}, preferring {said}"
 
 
 def _with_case(head: str, value: str, reason: str) -> str:

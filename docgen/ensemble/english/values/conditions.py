@@ -77,11 +77,29 @@ class Tests(Clauses):
             pattern, text = map(self.term, matcher.parts)
             verb, rest = ("match", "") if expr.value == "matches" else ("contain", "a match of ")
             return pattern and says(text, verb, rest + pattern, holds=holds)
+        if expr.kind == "compare" and (said := self._library_test(expr, holds)):
+            return said
         said = self._presence(expr, holds) or super().clause(expr, holds=holds)
         said = said or self._asks_of_argument(expr, holds)
         if expr.kind != "attribute" and re.search(r"^the [\w ]+ is (true|false)$", said):
             return ""  # of a local, whose name is no noun
         return "" if _CODE.search(said) else said
+
+    def _library_test(self, expr: Expr, holds: bool) -> str:
+        """Read `a.compareTo(b) < 0`, and `find_spec("x") is not None`."""
+        left, right = expr.parts[0], expr.parts[-1]
+        if left.kind != "call" or len(left.parts) != 2:
+            return ""
+        if left.value == "compareTo" and right.text == "0" and left.parts[0] is not ABSENT:
+            is_order = expr.value in ("<", "<=", ">", ">=")
+            order = Expr("compare", "…", expr.value, left.parts)
+            return self.clause(order, holds=holds) if is_order else ""
+        module = left.parts[1]
+        if left.value == "find_spec" and right.kind == "null" and module.kind == "string":
+            verb = "is" if holds == (expr.value == "!=") else "is not"
+            is_plain = re.fullmatch(r"[\w.]+", module.value) and not module.parts
+            return f"the `{module.value}` module {verb} installed" if is_plain else ""
+        return ""
 
     def _asks_of_argument(self, expr: Expr, holds: bool) -> str:
         """Read `isValid(name)`, called on the instance, as being about the name."""

@@ -1,20 +1,20 @@
-"""How a method treats its arguments, and results that are functions or context managers."""
+"""How a method treats its arguments."""
 
 import re
 
 from docgen.ensemble.english.phrases import empty_kind
-from docgen.ensemble.english.values.following import mentions, origin, same
-from docgen.ensemble.english.values.method import QUERIES, Method, Readings
+from docgen.ensemble.english.values.following import origin, same
+from docgen.ensemble.english.values.method import Method, Readings
 from docgen.ensemble.english.values.outcomes import absent
 from docgen.ensemble.english.values.state import Effect
 from docgen.ensemble.english.values.tracing import Exit
-from docgen.ensemble.english.wording import in_mood, is_flag, is_plural, listed
+from docgen.ensemble.english.wording import is_plural
 from docgen.source.facts import ABSENT, Expr, negated
 
 _FEW_PARAMETERS = 5  # of more, no one is worth the summary
 _MOST_CHOICES = 20
 _CHANGES = re.compile(r"set[A-Z_]|(add|append|extend|update|put|insert|remove|sort|reverse)(All)?$")
-_DECORATOR = re.compile(r"_*(deco(rat(e|or))?|\w+_decorator)_*")
+_FEW_STATEMENTS = 12
 
 
 def defaulted(method: Method) -> Readings:
@@ -22,47 +22,15 @@ def defaulted(method: Method) -> Readings:
     nouns = method.nouns
     for given, default in filter(None, (_default(part, method) for part in _choices(method))):
         said = nouns.unlabelled(default)
-        if not said or empty_kind(default) or re.search(",| built from|empty", said):
+        if (
+            not said
+            or empty_kind(default)
+            or re.search(",| built from|empty|^the given|^`[a-z]", said)
+        ):
             continue
         if default.field and nouns.held(given).removeprefix("the given ") == said[4:]:
             said = f"its own {said[4:]}"
         yield "defaulted", f"{method.head}, using {said} if `{given.text}` is {nouns.tests.null}"
-
-
-def converted(method: Method) -> Readings:
-    """Say that an argument of some type is first turned into another value."""
-    for choice in () if method.head.startswith("convert") else _choices(method):
-        test, changed, given = choice.parts if choice.kind == "choice" else (ABSENT,) * 3
-        is_typed = "instanceof" in (test.value, negated(test).value)
-        if not is_typed or not method.nouns.is_argument(given) or not mentions(changed, given):
-            continue
-        name, _, state = method.nouns.tests.clause(test).partition(" ")
-        if name != f"`{given.text}`" or any(same(r.value, changed) for r in method.results):
-            continue
-        if changed.kind == "collection":
-            step = f"wrapping {name} in a {changed.value}"
-            yield "converted", f"{method.head}, first {step} if it {state}"
-        elif changed.kind in ("call", "new"):
-            yield "converted", f"{method.head}, first converting {name} if it {state}"
-
-
-def optional_parts(method: Method) -> Readings:
-    """Name the arguments that go into the result only if they are given."""
-    value, names = method.main, []
-    if value.kind != "touched" or origin(value).kind == "name" or not method.head:
-        return
-    optional = {p.name for p in method.subject.facts.parameters if not is_flag(p)}
-    for change in method.trace.changes.get(value.text, []):
-        given = absent(negated(change.place.tests[0])) if len(change.place.tests) == 1 else None
-        if (
-            given
-            and given.kind == "name"
-            and given.text in optional
-            and mentions(change.value, given)
-        ):
-            names.append(f"`{given.text}`")
-    if 0 < len(set(names)) <= 3:
-        yield "optional", f"{method.head}, including {listed(list(dict.fromkeys(names)))} if given"
 
 
 def in_place(method: Method) -> Readings:
@@ -75,68 +43,27 @@ def in_place(method: Method) -> Readings:
         return
     if said and head.endswith(f" {said}") and not head.startswith("return"):
         yield "in place", f"{head} in place and return {'them' if is_plural(said) else 'it'}"
-    elif said and head and not head.startswith("return") and "in place" not in head:
-        yield "in place", f"{head}, changing and returning {said}"
 
 
-def recursive(method: Method) -> Readings:
-    """Say that a Python function calls itself on the parts of its argument."""
-    subject = method.subject
-    if not method.head or not method.nouns.python or "recursive" in method.head or method.truth:
-        return
-    values = (*(e.value for e in (*method.trace.exits, *method.trace.yields)), *method.trace.values)
-    for call in (part for value in values for part in value.walk()):
-        if call.kind != "call" or call.value != subject.simple_name:
-            continue
-        own = (
-            call.parts[0] is ABSENT if subject.kind == "function" else call.parts[0].value == "self"
-        )
-        on_item = any(part.kind == "item" for given in call.parts[1:] for part in given.walk())
-        if own and on_item and " import " not in subject.code:
-            joint = ", working" * method.head.startswith(("return", "yield"))
-            yield "recursive", f"{method.head}{joint} recursively"
-
-
-def closure(method: Method) -> Readings:
-    """Read a function that returns one which it defines."""
-    value, head, code = method.main, method.head, method.subject.code
+def wrapper(method: Method) -> Readings:
+    """Read a decorator that returns a function which stands in for its argument."""
+    value, head = method.main, method.head
     if value.kind != "lambda" or value.value != "function_definition" or method.results[1:]:
         return
-    verb, name = head.partition(" ")[0], re.escape(value.text)
-    wraps = re.search(rf"@(?:\w+\.)?wraps\((\w+)\)\s*(?:async )?def {name}\(", code)
-    if wraps and method.nouns.is_argument(given := Expr("name", wraps[1], wraps[1])):
-        start = "return" if verb in ("", "return") else f"{head}, returning"
-        yield "closure", f"{start} a wrapper around {method.nouns.held(given)}"
-    elif _DECORATOR.fullmatch(value.text) and verb and verb not in QUERIES:
-        does = in_mood(head, "third")
-        yield "closure", f"return a decorator that {does[0].lower()}{does[1:]}"
-
-
-def managed(method: Method) -> Readings:
-    """Read a context manager that sets a field and puts the old value back."""
-    trace, nouns = method.trace, method.nouns
-    if len(trace.yields) != 1 or "contextmanager" not in method.subject.code.partition("def ")[0]:
-        return
-    count = trace.yields[0].effects
-    before, after = trace.effects[:count], trace.effects[count:]
-    restored = [
-        e.target for e in after if e.value.kind == "previous" and same(e.value.parts[0], e.target)
-    ]
-    names = [nouns.held(target) for target in restored]
-    if not 0 < len(names) <= 2 or not all(names):
-        return
-    is_sole = len(before) == len(after) == 1 and before[0].operator == "="
-    if is_sole and not before[0].place.tests and (value := nouns.brief(before[0].value)):
-        value = "the given one" if value == names[0].replace("the ", "the given ", 1) else value
-        yield "managed", f"set {names[0]} to {value} for the duration of a `with` block"
-    if method.head:
-        yield "managed", f"{method.head}, restoring {listed(names)} afterwards"
+    defined = rf"@(?:\w+\.)?wraps\((\w+)\)\s*(?:async )?def {re.escape(value.text)}\("
+    wraps = re.search(defined, method.subject.code)
+    if wraps and method.nouns.is_argument(Expr("name", wraps[1], wraps[1])):
+        start = "return" if not head or method.noun else f"{head}, returning"
+        kind = "method" if "meth" in wraps[1] else "function"
+        yield "closure", f"{start} a wrapper around the given {kind}"
 
 
 def _choices(method: Method) -> list[Expr]:
     """Return the choices between values that every call makes, if the name can be read."""
     trace = method.trace
     if not method.head or len(method.subject.facts.parameters) > _FEW_PARAMETERS:
+        return []
+    if method.subject.facts.statements > _FEW_STATEMENTS:
         return []
     events: list[Exit | Effect] = [*trace.exits, *trace.effects, *trace.yields]
     pending = [event.value for event in events if not event.place.tests and not event.place.loops]

@@ -5,11 +5,11 @@ import re
 from docgen.comments.words import stems
 from docgen.ensemble.english.commands.steps import gerund
 from docgen.ensemble.english.lexicon import PREPOSITIONS
-from docgen.ensemble.english.phrases import arguments_of, is_construction, is_telling, unkeyed
+from docgen.ensemble.english.phrases import arguments_of, is_telling, unkeyed
 from docgen.ensemble.english.values.following import UNKNOWN, origin
 from docgen.ensemble.english.values.method import Method, Readings
-from docgen.ensemble.english.wording import a, is_plural, listed, spelled_out
-from docgen.source.exceptions import simple
+from docgen.ensemble.english.values.parts import key_of
+from docgen.ensemble.english.wording import a, spelled_out
 from docgen.source.facts import ABSENT, Expr
 
 _SAME_VALUE = ("list", "tuple", "bool", "int", "str", "float", "cast", "iter", "set")
@@ -26,15 +26,30 @@ _SENDS = (
     "do",
     "simulate",
 )
-# To say that a method uses one of these tells a reader nothing.
-_PLUMBING = re.compile(
-    r"add|append|as_?[aA]rray|array|asList|format|get|getattr|join|len|m(ax|in|ap)|valueOf|of|range"
-    r"|toString|dict|sum|sorted|next|zip|any|all|type|partial|filter|copy|super|equals|func|f|fn"
-)
-_AGENT = re.compile(r"\w{3}(er|or|ory)$|(?i:client|engine|service|registry|backend|codec|session)$")
 _READS = re.compile(r"get(?!And)|find|look|read|load|fetch")
-_FEW_STATEMENTS = 3
-_MOST_SOURCES = 3
+_HTTP = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
+_INTERNAL = re.compile(r"^(_|do[A-Z_]|self$)|(0|[iI]mpl|[iI]nternal|[hH]elper)$")
+# What a value under a key is called, by the last word of its holder or of the getter.
+_KEYED = {
+    "header": "header", "environ": "environment variable", "getenv": "environment variable",
+    "config": "setting", "configuration": "setting", "setting": "setting", "option": "option",
+    "property": "property", "properties": "property", "attribute": "attribute",
+    "parameter": "parameter", "cookie": "cookie",
+}  # fmt: skip
+# What the last step in making a value tells of it, whatever came before.
+_FINISHES = {
+    "sorted": ", in sorted order", "reversed": ", in reverse order", "lower": ", in lower case",
+    "toLowerCase": ", in lower case", "upper": ", in upper case", "toUpperCase": ", in upper case",
+    "strip": ", without surrounding whitespace", "trim": ", without surrounding whitespace",
+    "hexdigest": " as a hexadecimal digest", "isoformat": " in ISO 8601 format",
+    "total_seconds": " in seconds", "toMillis": " in milliseconds",
+    "json.dumps": " as a JSON string", "os.path.abspath": " as an absolute path",
+    "copy.deepcopy": " as a deep copy", "deepcopy": " as a deep copy",
+    **{f"Collections.unmodifiable{kind}": f" as an unmodifiable {kind.lower()}"
+       for kind in ("List", "Set", "Map", "Collection")},
+}  # fmt: skip
+_LONGEST_CALL = 45  # characters
+_JOINTS = {"\\n": "newlines", " ": "spaces", ",": "commas", ", ": "commas", ".": "dots"}
 
 
 def request(method: Method) -> Readings:
@@ -44,92 +59,111 @@ def request(method: Method) -> Readings:
         verb, *rest = spelled_out(call.value) or ("",)
         first = call.parts[1] if call.parts[1:] else UNKNOWN
         name = method.nouns.constant(first) if first.kind in ("string", "name", "attribute") else ""
-        if verb not in _SENDS or not is_telling(tuple(rest)) or rest[1:] or name[:1] != "`":
+        name = name if name[:1] == "`" else ""
+        name = re.sub(r"^`(?:['\"]|[A-Z]\w*[a-z]\w*\.(?=[A-Z]))|['\"](?=`$)", "", name).strip("`")
+        if name in _HTTP and verb == "request" and not rest:
+            verb, rest = "send", ["request"]
+        if verb not in _SENDS or not is_telling(tuple(rest)) or rest[1:] or not name[:1].isupper():
             continue
-        verb, thing = "run" if verb == "do" else verb, f"the {name} {rest[0]}"
+        thing = f"`{name}` {rest[0]}"
+        verb, thing = "run" if verb == "do" else verb, a(thing) if name in _HTTP else f"the {thing}"
         if method.head and not method.head.startswith(verb):
             yield "request", f"{method.head} by {gerund(verb)} {thing}"
-        elif call is calls[0] and call is _main(method):
-            yield "request", f"{verb} {thing} and return the result"
         else:
             yield "request", f"{verb} {thing}"
 
 
 def helper(method: Method) -> Readings:
-    """Name the field or the new object that works out the result."""
-    head, (*links, root) = method.head, _chain(_main(method))
-    calls = [link for link in links if link.kind == "call"]
-    if not head or " using " in head or not calls or method.trace.effects:
+    """Name the field whose method of the same name works out the result."""
+    head, value = method.head, _main(method)
+    if value.kind != "call" or value.value != method.subject.simple_name or method.trace.effects:
         return
-    if method.results[1:] and not head.startswith("return"):
+    field = method.nouns.held(value.parts[0]) if value.parts[0].kind != "name" else ""
+    if method.results[1:] or not field.startswith("the ") or not _is_news(field, method):
         return
-    field = method.nouns.held(root) if root.kind != "name" else ""
-    is_asked_once = len(calls) == 1 and not _PLUMBING.fullmatch(calls[0].value)
-    if field.startswith("the ") and _is_news(field, method):
-        reads = head.startswith("return the") and not re.search(" (from|of|in) ", head)
-        if reads and all(_READS.match(call.value) for call in calls):
-            yield "helper", f"{head} from {field}"
-        elif calls[0].value == method.subject.simple_name and field != "the delegate":
-            yield "helper", f"{head}{',' * method.truth} by delegating to {field}"
-        elif is_asked_once and _AGENT.search(field):
-            yield "helper", f"{head}, using {field}"
-    is_tool = is_construction(root) and _AGENT.search(root.value) and "Builder" not in root.value
-    if is_tool and is_asked_once and root.value[0] != "_" and method.is_news(root.value):
-        yield "helper", f"{head}, using {a(f'`{simple(root.value)}`')}"
+    if method.noun and _READS.match(value.value) and not re.search(" (from|of|in) ", head):
+        yield "helper", f"{head} from {field}"
+    elif field in ("the delegate", "the dictionary") or " of " in field:
+        return
+    elif head:
+        yield "helper", f"{head}{',' * method.truth} by delegating to {field}"
+    elif method.subject.facts.statements == 1 and not _INTERNAL.search(value.value):
+        yield "helper", f"delegate to the `{value.value}` method of {field}"
 
 
-def fixed_call(method: Method) -> Readings:
-    """Read a short body that is a special case of another function."""
-    value, facts = _main(method), method.subject.facts
-    if value.kind != "call" or len(method.results) != 1 or method.trace.effects or not method.head:
+def alias(method: Method) -> Readings:
+    """Read a method that hands its arguments, and at most constants, to a public one beside it."""
+    subject, value, nouns = method.subject, method.main, method.nouns
+    if value.kind != "call" or subject.facts.statements != 1 or method.results[1:]:
         return
-    arguments = arguments_of(value)
-    fixed = [f"`{p.text}`" for p in arguments if _is_option(p, method)]
-    is_plain = all(method.nouns.unlabelled(unkeyed(p)) or "splat" in p.value for p in arguments)
-    name = callee(value, method)
-    if name and is_plain and 0 < len(fixed) < 3 and facts.statements <= _FEW_STATEMENTS:
-        yield "call", f"{method.head} by calling {name} with {listed(fixed)}"
+    name, receiver = value.value, value.parts[0]
+    is_beside = nouns.is_own(receiver) or (receiver is ABSENT and "_" in name)
+    if not is_beside or name == subject.simple_name or _INTERNAL.search(name):
+        return
+    given = [parameter.name for parameter in subject.facts.parameters]
+    arguments = [unkeyed(part) for part in arguments_of(value)]
+    passed = [part.text.lstrip("*") for part in arguments if not nouns.constant(part)]
+    if passed != given or name in given or not name[:1].islower():
+        return
+    if len(passed) < len(arguments):
+        name += f"({', '.join(part.text for part in arguments_of(value))})"
+        if method.head and not given and not method.is_news(name.partition("(")[2]):
+            return  # a getter that asks for its own name
+    if len(name) <= _LONGEST_CALL and not re.search(r"[`\\\n]|\*/|\"{3}|'{3}", name):
+        variant, same = "shorthand" if "(" in name else "alias", f"the same as `{name}`"
+        yield variant, f"{method.head}; {same}" if method.head else f"return {same}"
 
 
-def sources(method: Method) -> Readings:
-    """Name the few fields that a result is computed from."""
-    if not method.only_computes or not method.head.startswith(
-        ("return the", "compute", "calculate")
-    ):
+def keyed(method: Method) -> Readings:
+    """Name the one header, setting or property that every worked-out result rests on."""
+    if not method.noun or not method.only_computes or method.truth:
         return
-    parts = [p for r in method.results for whole in (r.value, *r.tests) for p in whole.walk()]
-    if any(p.kind in ("touched", "lambda") or p.value == UNKNOWN.value for p in parts):
+    values = [r.value for r in method.distinct if not method.nouns.constant(r.value)]
+    if any(origin(value).kind in ("call", "new") and origin(value).parts[4:] for value in values):
+        return  # it is made of much else
+    found = [set(filter(None, map(_key, value.walk()))) for value in values]
+    if not found or len(found[0]) != 1 or any(keys != found[0] for keys in found):
         return
-    computed = [r.value for r in method.results if not method.nouns.constant(r.value)]
-    if not computed or not all(_is_arithmetic(value) for value in computed):
-        return
-    read = [p for p in parts if p.field and not p.field.isupper()]
-    read += [
-        p
-        for p in parts
-        if p.kind == "call" and len(p.parts) == 1 and method.nouns.is_own(p.parts[0])
-    ]
-    names = list(dict.fromkeys(method.nouns.held(part) for part in read))
-    if 0 < len(names) <= _MOST_SOURCES and all(re.fullmatch(r"the \D+", name) for name in names):
-        fields = listed([name.removeprefix("the ") for name in names])
-        if method.is_news(fields) and f"the {fields}" not in method.head:
-            yield "sources", f"{method.head}, based on the {fields}"
+    said = f"{method.head}, from the {found[0].pop()}"
+    if any(result.value.kind == "null" for result in method.results):
+        yield "keyed", f"{said}, or {method.nouns.tests.null} if there is none"
+    yield "keyed", said
 
 
-def _is_arithmetic(value: Expr) -> bool:
-    rounds = value.kind == "call" and value.value in (
-        "max",
-        "min",
-        "int",
-        "round",
-        "ceil",
-        "floor",
-        "abs",
-    )
-    is_text = any(part.kind == "string" for part in value.parts)
-    return (value.kind == "binary" and not is_text) or (
-        rounds and any(map(_is_arithmetic, value.parts))
-    )
+def _key(lookup: Expr) -> str:
+    """Say "`Range` header" of `headers["Range"]` or `getHeader("Range")`."""
+    if lookup.kind != "index" and not (lookup.kind == "call" and re.match("_?get", lookup.value)):
+        return ""
+    holder, *keys = lookup.parts
+    is_plain = lookup.kind == "index" or lookup.value in ("get", "getlist")
+    word = "".join(spelled_out(holder.value if is_plain else lookup.value)[-1:])
+    kind = _KEYED.get(word) or _KEYED.get(word.removesuffix("s"))
+    names = [key.value if key.value.isupper() else key_of(key) for key in keys]
+    is_sure = keys and keys[0].kind in ("string", "name", "attribute") and not any(names[1:])
+    if kind == "environment variable" and holder.text not in ("os.environ", "os", "System"):
+        return ""
+    return f"`{names[0]}` {kind}" if kind and is_sure and names[0][:1].isalpha() else ""
+
+
+def finished(method: Method) -> Readings:
+    """Add to the name's reading the form that the last step gives the result."""
+    value, head = _main(method), method.head
+    gives = method.noun or head.startswith(("compute", "calculate", "generate", "list", "find"))
+    if value.kind != "call" or not gives or method.results[1:] or re.search(" (as|in) ", head):
+        return
+    receiver, *arguments = value.parts
+    ending = _FINISHES.get(f"{receiver.text}.{value.value}", "")
+    is_bare = len(arguments) == 1 if receiver is ABSENT and method.nouns.python else not arguments
+    if not ending and is_bare and not method.nouns.is_own(receiver):
+        ending = _FINISHES.get(value.value, "")
+    if value.value == "join" and receiver.kind == "string" and receiver.value in _JOINTS:
+        ending = f", joined by {_JOINTS[receiver.value]}" if method.are == "are" else ""
+    bounds = [part.text for part in arguments if part.kind == "number"]
+    is_limit = receiver.text == ("" if method.nouns.python else "Math") and len(arguments) == 2
+    if is_limit and value.value in ("max", "min") and len(bounds) == 1:
+        ending = f", but {'at least' if value.value == 'max' else 'at most'} {bounds[0]}"
+    if ending and method.is_news(ending):
+        yield "finished", head + ending
 
 
 def _main(method: Method) -> Expr:
@@ -141,54 +175,9 @@ def _main(method: Method) -> Expr:
     return value
 
 
-def _chain(value: Expr) -> list[Expr]:
-    """Return the links of `a.b().c[d]`, from the last to the first."""
-    chain = [value]
-    while (link := chain[-1]).kind in ("call", "attribute", "index"):
-        if link.field or is_construction(link) or link.parts[0] is ABSENT:
-            break
-        chain.append(origin(link.parts[0]))
-    return chain
-
-
 def _is_news(name: str, method: Method) -> bool:
     return (
         stems(name).isdisjoint(stems(method.head))
         and PREPOSITIONS.isdisjoint(name.split())
         and method.is_news(name)
     )
-
-
-def _is_option(argument: Expr, method: Method) -> bool:
-    value = argument.parts[0] if argument.kind == "keyword" else argument
-    telling = argument.kind == "keyword" or value.kind not in ("bool", "null", "number")
-    said = method.nouns.constant(value)
-    return (
-        telling
-        and bool(said)
-        and said[:3] != "an "
-        and "…" not in argument.text
-        and len(argument.text) < 30
-    )
-
-
-def callee(call: Expr, method: Method) -> str:
-    """Name a function that a reader can look up."""
-    receiver, name = call.parts[0], call.value
-    if (
-        not name[:1].isalpha()
-        or _PLUMBING.fullmatch(name)
-        or name == "self"
-        or is_construction(call)
-    ):
-        return ""
-    if receiver is ABSENT or receiver.value == "self":
-        is_given = any(p.name == name for p in method.subject.facts.parameters)
-        return "" if name == method.subject.simple_name or is_given else f"`{name}`"
-    is_given = any(p.name == _chain(receiver)[-1].text for p in method.subject.facts.parameters)
-    is_path = re.fullmatch(r"[A-Za-z][\w.]*", receiver.text) and all(
-        p.kind in ("name", "attribute") and p.value != "self" and p.text.endswith(p.value)
-        for p in receiver.walk()
-    )
-    is_plain = is_path and not is_given and not is_plural(receiver.text * receiver.text.isupper())
-    return f"`{receiver.text}.{name}`" if is_plain and len(receiver.text + name) < 40 else ""

@@ -12,7 +12,7 @@ from docgen.ensemble.english.values.following import UNKNOWN, same
 from docgen.ensemble.english.values.nouns import Nouns
 from docgen.ensemble.english.values.outcomes import Outcome, outcomes
 from docgen.ensemble.english.values.tracing import Trace
-from docgen.ensemble.english.wording import spelled_out
+from docgen.ensemble.english.wording import is_plural, spelled_out
 from docgen.ensemble.records import Subject
 from docgen.source.facts import Expr
 
@@ -31,7 +31,9 @@ _ACTIONS = frozenset(
     """call close commit fire force import lock poll post process query record release report
     request run schedule start stop store sync trigger""".split()
 )
-_NO_NEWS = stems("return given new value object list result built create instance")
+_NO_NEWS = stems("return given new value object list result built create instance there none null")
+# What tells something even in the signature's own words: a number, a case, a copy, a symbol.
+_NEWS = re.compile(r" -?\d|, or | if |; |a copy of|a new \w+ of| `[^\w`]+`|`__")
 
 
 class Method:
@@ -69,16 +71,33 @@ class Method:
                 kept.append(result)
         return kept
 
+    @cached_property
+    def noun(self) -> str:
+        """What the name says is returned, without what that is for: "cached page", or ""."""
+        found = re.match(r"(?:return|yield) the (.*?)(?: (?:for|by|from|in|with|to) |$)", self.head)
+        return found[1] if found else ""
+
+    @property
+    def are(self) -> str:
+        """The form of "to be" that goes with the name's noun."""
+        return "are" if is_plural(self.noun.partition(" of ")[0]) else "is"
+
+    def names_it(self, phrase: str) -> bool:
+        """Tell a phrase that can take the place of the name's noun, since it has its last word."""
+        return stems("".join(self.noun.split()[-1:])) <= stems(phrase)
+
     def is_news(self, sentence: str) -> bool:
         """Tell a sentence that says something which the signature does not."""
-        said = stems(sentence) - self._known
-        return bool(said or re.search(r"\d|, or | if |`\W", sentence))
+        name = self.subject.simple_name.lower().replace("_", "")
+        said = {stem for stem in stems(sentence) - self._known if stem not in name}
+        return bool(said or _NEWS.search(sentence))
 
     @cached_property
     def _known(self) -> set[str]:
         facts = self.subject.facts
         typed = " ".join(f"{p.name} {p.type}" for p in facts.parameters)
-        signature = f"{self.subject.name} {typed} {facts.return_type}"
+        owner = "".join(spelled_out(self.subject.name.rpartition(".")[0])[-1:])
+        signature = f"{owner} {self.subject.simple_name} {typed} {facts.return_type}"
         spelled = " ".join(" ".join(spelled_out(word)) for word in re.findall(r"\w+", signature))
         return stems(f"{signature} {spelled} {self.head}") | _NO_NEWS
 

@@ -9,7 +9,12 @@ from docgen.ensemble.english.values.outcomes import Outcome
 from docgen.ensemble.english.values.reasons import when
 from docgen.source.facts import Expr, negated
 
-_VAGUE = re.compile(r"(is|are)( not)? set\b|truthy|falsy|^(?!.* (and|or) ).* is true$")
+_VAGUE = re.compile(r"(is|are)( not)? set\b|truthy|falsy| is (true|false)\b")
+# A case that a caller may wonder about, and not just the first of several tests.
+_EDGE = re.compile(
+    r"`\w+` is (None|`null`|empty|None or empty|`null` or empty|an? `[\w.]+`|not an? `[\w.]+`)"
+    r"|an import fails|there (is|are) no [\w ]{1,24}"
+)
 
 
 def predicate(method: Method) -> Readings:
@@ -38,7 +43,7 @@ def decided(method: Method) -> Readings:
         cases += [(answer, tests.clause(part, holds=answer)) for part in whole.parts]
     known = stems(" ".join([head, *(p.name for p in method.subject.facts.parameters)]))
     for answer, reason in cases:
-        if not stems(reason) <= known:
+        if not stems(reason) <= known and _EDGE.fullmatch(reason):
             said = str(answer) if method.nouns.python else f"`{str(answer).lower()}`"
             yield "special truth", f"{head}; always {said} if {reason}"
 
