@@ -45,22 +45,22 @@ def proved(code):
         ),
         (
             "def labels(self):\n return sorted(job.name for job in self.jobs)",
-            "Return a sorted list with the name of each job.",
+            "Return the labels as a sorted list with the name of each job.",
         ),
         (
             "def table(self):\n return {job.name: job for job in self.jobs}",
-            "Return a dictionary of the jobs, keyed by name.",
+            "Return the table as a dictionary of the jobs, keyed by name.",
         ),
         (
             "List<String> labels() { "
             "return jobs.stream().map(Job::getName).collect(Collectors.toList()); }",
-            "Return a list with the name of each job.",
+            "Return the labels as a list with the name of each job.",
         ),
         (
             "List<String> labels() { List<String> out = new ArrayList<>(); "
             "Iterator<Job> it = jobs.iterator(); while (it.hasNext()) { "
             "out.add(it.next().getName()); } Collections.sort(out); return out; }",
-            "Return a sorted list with the name of each job.",
+            "Return the labels as a sorted list with the name of each job.",
         ),
         (
             "int load() { int n = 0; for (Job j : jobs) { n += j.getWeight(); } return n; }",
@@ -388,6 +388,7 @@ def test_what_a_result_is(code, sentence):
             "def get_model(self):\n if len(self.models) != 1:\n  raise E()\n return self.models[0]",
             "first",
         ),
+        ("def has_errors(self):\n if self._errors:\n  return True\n return False", "no errors"),
         ("Rule getRule(int at) { return rules.get(at); }", "if there is none"),
         ("int getWeight() { return getMass(); }", "^Return the mass"),
         ("int getWeight() { return weightImpl(); }", "same as"),

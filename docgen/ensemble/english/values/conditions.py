@@ -23,6 +23,7 @@ _CODE = re.compile(
 _LONGEST_QUOTE = 24
 _FLAG = re.compile(
     r"(?:\b|_)(?:is|has|can|should|use|needs?|success|ok|found|valid|bool|any|all)(?![a-z])|ed\b"
+    r"|\bshow"
 )
 _FAILURES = {
     "ImportError": "an import fails",

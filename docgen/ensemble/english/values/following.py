@@ -59,6 +59,10 @@ def _is_small(value: Expr) -> bool:
     return not next(islice(value.walk(), _LARGEST, None), None)
 
 
+def _bounded(value: Expr) -> Expr:
+    return value if _is_small(value) else UNKNOWN
+
+
 def label(value: Expr) -> str:
     """Return the name of the local that held a value, or ""."""
     plain = value.kind in _LEAVES or value.field
@@ -100,7 +104,7 @@ def outdated(value: Expr, field: Expr) -> Expr:
 def items(variable: str, source: Expr) -> dict[str, Expr]:
     """Bind the variables of a loop, written as in `key, value`."""
     names = re.findall(r"\w+", variable)
-    source = source if _is_small(source) else UNKNOWN
+    source = _bounded(source)
     called = source.value if source.kind == "call" else ""
     if len(names) == 1:
         return {names[0]: Expr("item", names[0], "", (source,))}
@@ -186,7 +190,7 @@ def _stream(last: Expr, held: Locals) -> Expr | None:
     start = steps.pop()
     if start.kind != "call" or not steps or start.parts[0] is ABSENT:
         return None
-    source = followed(start.parts[-1], held)
+    source = _bounded(followed(start.parts[-1], held))
     element, filters, ordered = Expr("item", "", "", (source,)), [], False
     while steps and steps[-1].value in ("filter", "map", "mapToInt", "mapToLong", "sorted"):
         step = steps.pop()
@@ -200,7 +204,7 @@ def _stream(last: Expr, held: Locals) -> Expr | None:
     if ending[:1] and ending[0] in _QUANTIFIERS and not ending[1:]:
         element = _applied(last.parts[-1], element, held)
     values = Expr("comprehension", "…", "generator", (element, source, *filters))
-    return _ended(values, ending, followed(last.parts[-1], held), ordered)
+    return _ended(values, ending, followed((ABSENT, *last.parts[1:])[-1], held), ordered)
 
 
 def _ended(values: Expr, ending: list[str], argument: Expr, ordered: bool) -> Expr:
@@ -219,7 +223,7 @@ def _ended(values: Expr, ending: list[str], argument: Expr, ordered: bool) -> Ex
 def _applied(function: Expr, argument: Expr, held: Locals) -> Expr:
     """Return what a lambda or a reference to a getter gives for an argument."""
     if function.kind == "lambda" and function.parts and (found := _LAMBDA.match(function.text)):
-        return followed(function.parts[0], {**held, found[1] or found[2]: argument})
+        return followed(function.parts[0], {**held, found[1] or found[2]: _bounded(argument)})
     if found := re.fullmatch(r"[A-Z]\w*::((?:get|is|has)[A-Z]\w*)", function.text):
         return Expr("call", "…", found[1], (argument,))
     return UNKNOWN

@@ -22,6 +22,7 @@ _MECHANICAL = re.compile(
     r"|number of [\w ]+ of the|\bthe (\w+) of the (?:\w+ |)\1\b"
     r"|\ban? (?P<one>\w+) for each (?P=one)\b|one for each (?:item|entry|key)\b|'s \w+'s |`_[A-Z]"
     r"|\bare (?:not |)(?:positive|negative|less than|greater than|at least|at most)"
+    r"|\bif the [^,]* from [^,]* (?:is|are|has) "
     r"|\bhas \d+ set|the (?:type|kind|state|status|mode) is (?:not |)\d|an? \w+ this "
     r"|the (?:next|previous|left|right) (?:is|plus) |as an integer is|neither .* or .* nor "
     r"|over the entry |keys of the [\w ]+ to |\ba generator (?:with|of) [^,]* (?:is|are) "
@@ -65,6 +66,11 @@ _REWRITES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"(`\w+`) without surrounding whitespace is (not |)empty", r"\1 is \2blank"),
     (rf"(`\w+`) is ({_NULL}) or \1 is blank", r"\1 is \2 or blank"),
     (r"the given (left|right)\b(?=$| plus | minus | times )", r"the \1 operand"),
+    (r"(there are no ([\w ]+)) or the \2 are empty", r"\1"),
+    (r"there are ([\w ]+) and (`\w+` is among the \1)$", r"\2"),
+    (r"(`kwargs` is) None or empty", r"\1 empty"),
+    (rf"((`\w+`) is not {_NULL} and) \2 (?=has |contains |starts |ends )", r"\1 "),
+    (r"^(return the ([\w ]+) as [\w ]+, or \S+ if there (?:is|are)) no \2$", r"\1 none"),
     (r"there is no ([\w ]+) or there is no ", r"there is no \1 or no "),
     (rf"{_START}(the {_NOUN}) contain (`\w+`){_END}", r"\2 is among \1"),
     (rf"{_START}(the {_NOUN}) do not contain (`\w+`){_END}", r"\2 is not among \1"),

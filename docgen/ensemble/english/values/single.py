@@ -75,7 +75,7 @@ def value(method: Method) -> Readings:
         return
     elif variant == "parts" and head.endswith(said.partition(" of ")[2] or said):
         yield variant, f"{head} as {said.partition(' of ')[0]}"
-    elif variant == "parts" and method.noun and not method.names_it(said):
+    elif method.noun and said.startswith(("a ", "an ")) and not method.names_it(said):
         yield variant, f"return the {method.noun} as {said}"
     elif verb == "return" or (method.only_computes and verb in _ONLY_GIVES):
         yield variant, f"return {said}"

@@ -41,7 +41,8 @@ def decided(method: Method) -> Readings:
     if (whole := formula(method.results)).kind in ("and", "or"):
         answer = whole.kind == "or"
         cases += [(answer, tests.clause(part, holds=answer)) for part in whole.parts]
-    known = stems(" ".join([head, *(p.name for p in method.subject.facts.parameters)]))
+    names = " ".join(parameter.name for parameter in method.subject.facts.parameters)
+    known = stems(f"{head} {names} there is are no")
     for answer, reason in cases:
         if not stems(reason) <= known and _EDGE.fullmatch(reason):
             said = str(answer) if method.nouns.python else f"`{str(answer).lower()}`"
