@@ -389,6 +389,13 @@ def test_what_a_result_is(code, sentence):
             "first",
         ),
         ("def has_errors(self):\n if self._errors:\n  return True\n return False", "no errors"),
+        ("int getLastCount() { return lastCalls; }", "calls"),
+        (
+            "def unpacked(keys):\n if isinstance(keys, list) and len(keys) == 1:\n"
+            "  keys = keys[0]\n return keys",
+            r"first.*unchanged if it is not a `list`\.",
+        ),
+        ("def head(url):\n return request('HEAD', url)", "an `HEAD`"),
         ("Rule getRule(int at) { return rules.get(at); }", "if there is none"),
         ("int getWeight() { return getMass(); }", "^Return the mass"),
         ("int getWeight() { return weightImpl(); }", "same as"),

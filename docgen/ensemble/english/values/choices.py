@@ -82,6 +82,9 @@ def either(method: Method) -> Readings:
         reason = f"it {reason.partition(' ')[2]}"
     if is_fixed and usually and (not reason or re.search(r"\b(not|false)\b", reason)):
         reason = ""
+    is_one_of_several = any(test.kind == "and" for test in main.tests) or main.tests[1:]
+    if is_one_of_several and otherwise.endswith(" unchanged") and " or " not in reason:
+        reason = ""  # it would seem that the argument is changed in all other cases
     if len(main.tests) == 1 and main.tests[0] is main.value:
         yield "either", f"return {said}, falling back on {otherwise}"
     elif reason and (special(other, method) or not usually or " not " not in reason):

@@ -71,6 +71,7 @@ _REWRITES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"(`kwargs` is) None or empty", r"\1 empty"),
     (rf"((`\w+`) is not {_NULL} and) \2 (?=has |contains |starts |ends )", r"\1 "),
     (r"^(return the ([\w ]+) as [\w ]+, or \S+ if there (?:is|are)) no \2$", r"\1 none"),
+    (r"\ban (`HEAD` request)", r"a \1"),
     (r"there is no ([\w ]+) or there is no ", r"there is no \1 or no "),
     (rf"{_START}(the {_NOUN}) contain (`\w+`){_END}", r"\2 is among \1"),
     (rf"{_START}(the {_NOUN}) do not contain (`\w+`){_END}", r"\2 is not among \1"),

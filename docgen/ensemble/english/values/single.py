@@ -60,7 +60,7 @@ def value(method: Method) -> Readings:
         return
     result, head = method.main, method.head
     said = method.nouns.unlabelled(result)
-    if not said or result.kind == "name" or "new `" in said[:8]:
+    if not said or result.kind == "name" or (result.field and head) or "new `" in said[:8]:
         return
     listing = re.fullmatch(r"(the [\w ]+s) as a (list|set)", said)
     if listing and result.value == listing[2] and result.parts[-1].field and method.names_it(said):

@@ -10,7 +10,7 @@ Pieces = list[str | Expr]
 
 _BRACES = re.compile(r"\{[^{}]*\}")
 _PERCENT = re.compile(r"%[sd]")
-_UNQUOTABLE = re.compile(r"[`\\]|\"{3}|'{3}|^ | $|  ")
+_UNQUOTABLE = re.compile(r"[`\\\x00-\x08\n-\x1f\x85\u2028\u2029]|\"{3}|'{3}|^ | $|  ")
 _LONGEST = 44
 
 
