@@ -27,9 +27,12 @@ _LINT_FILES = (
     ".flake8",
     ".pydocstyle",
 )
-_LINT_WIDTH = re.compile(r"^\s*(?:max[-_])?(?:line|doc)[-_]length\s*=\s*(\d{2,3})\b", re.MULTILINE)
+_LINT_WIDTH = re.compile(
+    r"^[ \t]*(?:max[-_])?(?:line|doc)[-_]length\s*=\s*(\d{2,3})\b", re.MULTILINE
+)
 _LINT_STYLE = re.compile(
-    r"""^\s*(?:docstring[-_])?(?:convention|style)\s*=\s*["']?(google|numpy|sphinx)""", re.MULTILINE
+    r"""^[ \t]*(?:docstring[-_])?(?:convention|style)\s*=\s*["']?(google|numpy|sphinx)""",
+    re.MULTILINE,
 )
 
 

@@ -156,7 +156,7 @@ def _bound(
     parameters: Sequence[Parameter], passed: Sequence[Expr]
 ) -> tuple[tuple[str, Expr], ...] | None:
     """Pair arguments with the parameters that get them; None where that cannot be told."""
-    found = []
+    found, is_placed = [], True
     for place, argument in enumerate(passed):
         kind = {"list_splat": "variadic", "dictionary_splat": "keywords"}.get(argument.value)
         if argument.kind == "keyword":
@@ -164,7 +164,8 @@ def _bound(
         elif argument.kind == "other" and kind:
             names = [p.name for p in parameters if p.kind == kind]
             found.append((names[0] if names else "", argument.parts[0]))
-        elif parameters[place:] and all(name for name, _ in found):
+            is_placed = is_placed and bool(names)
+        elif place < len(parameters) and is_placed:
             is_one = parameters[place].kind == "plain" or place == len(passed) - 1
             if not is_one:
                 return None

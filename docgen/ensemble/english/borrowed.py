@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 
 from docgen.comments.words import stems
 from docgen.ensemble.english.bodies import sole_call
@@ -35,22 +36,24 @@ _COMMON_TYPE = re.compile(
 )
 _OTHER_THAN_TEXT = re.compile(r"(?!.*(?:Str|Char|Text|Any|Object))[A-Z]\w+")
 _MOST_WORDS = 20
+_MOST_PARAMETERS = 255  # Java's limit; each borrowed wording is compared with all of them
 _FILLER = stems("value object instance use string")
 
 
 def borrowed_text(subject: Subject, parameter: Parameter, memory: Memory) -> str:
     """Take the words of an overload, of the method that it is passed to, or of a consensus."""
-    if len(parameter.name) < 2:
+    if len(parameter.name) < 2 or len(subject.facts.parameters) > _MOST_PARAMETERS:
         return ""
-    callees = _callees(subject, parameter)
+    kind = stems(parameter.type)
     for scope in (subject.path, subject.language):
         users: dict[str, list[Example]] = defaultdict(list)
         for example, text in memory.parameter_texts(scope, parameter.name):
-            if stems(parameter.type) <= set(example.code_stems.split()):  # the same type
+            if all(f" {stem} " in f" {example.code_stems} " for stem in kind):  # the same type
                 users[_opening(text)].append(example)
         everyone = sum(map(len, users.values()))
         ranked = sorted(users.items(), key=lambda item: -len(item[1]))
         fitting = [(t, found) for t, found in ranked if _fits(t, subject, parameter, found[0])]
+        callees = _callees(subject, parameter) if fitting else []
         related = [t for t, found in fitting if any(_is_kin(subject, e, t, callees) for e in found)]
         agreed = [
             text
@@ -67,7 +70,8 @@ def nearby_text(subject: Subject, parameter: Parameter, field: str) -> str:
     """Take the words of the field that keeps it, or of the callee that does the whole job."""
     texts = [f.comment for f in subject.fields if f.name == field]
     callee = subject.callee
-    if callee and callee.comment and sole_call(subject):
+    is_short = callee and len(callee.facts.parameters) <= _MOST_PARAMETERS
+    if callee and is_short and callee.comment and sole_call(subject):
         names = [name for name, value in callee.arguments if value.text == parameter.name]
         ours = {p.name for p in subject.facts.parameters}
         absent = {p.name for p in callee.facts.parameters} - ours
@@ -134,7 +138,7 @@ def _is_shared(text: str, subject: Subject, parameter: Parameter, users: list[Ex
     specific = own_type or len(spelled_out(parameter.name)) > 1
     if len(siblings) >= 2 - specific:
         return True
-    grounded = stems(text) <= stems(f"{subject.path} {subject.name} {subject.code}") | _FILLER
+    grounded = stems(text) - stems(subject.path) - _FILLER <= _known(subject.name, subject.code)
     names, files = {e.name.rpartition(".")[2] for e in users}, {e.path for e in users}
     return specific and len(names) >= 3 and (grounded or (len(files) > 1 and "," not in text))
 
@@ -143,9 +147,15 @@ def _is_general(text: str, subject: Subject, users: list[Example]) -> bool:
     """Tell a wording that owes nothing to what its own methods do."""
     if not stems(" ".join(_PURPOSE.findall(text))) <= stems(subject.simple_name) | {"use"}:
         return False
-    foreign = stems(text) - stems(f"{subject.name} {subject.code}")
+    foreign = stems(text) - _known(subject.name, subject.code)
     theirs = stems(" ".join(example.name for example in users))
     return foreign.isdisjoint(theirs) and not _STATE.search(text)
+
+
+@lru_cache(maxsize=1)
+def _known(name: str, code: str) -> frozenset[str]:
+    """Return a method's stems, which each of its parameters asks for in turn."""
+    return frozenset(stems(f"{name} {code}"))
 
 
 def _fits(text: str, subject: Subject, parameter: Parameter, source: Example) -> bool:

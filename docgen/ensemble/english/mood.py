@@ -1,6 +1,7 @@
 """A sentence's verbs in the imperative or in the third person."""
 
 import re
+from functools import lru_cache
 
 from docgen.ensemble.english.lexicon import (
     AUXILIARIES,
@@ -45,6 +46,7 @@ def mood_of(sentence: str) -> str:
     return "imperative" if first in _TO_THIRD else "third" if first in _TO_IMPERATIVE else ""
 
 
+@lru_cache(maxsize=1 << 12)
 def in_mood(sentence: str, mood: str) -> str:
     """Put the first verb in a mood, and those joined to it: "Removes and returns the head"."""
     forms = _TO_THIRD if mood == "third" else _TO_IMPERATIVE

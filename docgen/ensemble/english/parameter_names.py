@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from docgen.comments.claims.quantities import unit_of_name, units_in
 from docgen.ensemble.english.lexicon import (
@@ -178,13 +179,9 @@ def _conventional(subject: Subject, parameter: Parameter, words: Words) -> str:
         return said
     if subject.simple_name == "main" and parameter.type in ("String[]", "String..."):
         return "the command-line arguments"
-    results = {value.text for value in returned(subject)}
     is_fallback = words in (("default",), ("def",), ("default", "value"), ("fallback",))
-    return (
-        "the value to fall back on"
-        if is_fallback and len(results) > 1 and parameter.name in results
-        else ""
-    )
+    results = {value.text for value in returned(subject)} if is_fallback else set()
+    return "the value to fall back on" if len(results) > 1 and parameter.name in results else ""
 
 
 def _slice(parameters: Sequence[Parameter], parameter: Parameter) -> str:
@@ -210,21 +207,22 @@ def _in_its_role(subject: Subject, parameter: Parameter, words: Words) -> str:
         return the(named if named[:1] == ("new",) else ("new", *named))
     if _is_no_noun(words):
         return ""
-    alike = [p for p in facts.parameters if set(rest) <= set(parameter_words(p))]
-    is_plain = words[0] not in VERBS and PREPOSITIONS.isdisjoint(words) and not (rest and alike[1:])
+    alike = (p for p in facts.parameters if set(rest) <= set(parameter_words(p)))
+    is_plain = words[0] not in VERBS and PREPOSITIONS.isdisjoint(words)
     if (
         verb in TRANSITIVE
         and is_plain
         and (rest == words[-len(rest) :] if rest else sole and words[-1] not in CHANNELS)
+        and not (rest and any(islice(alike, 1, None)))
     ):
         return f"{the(words)} to {verb}"
     if words in (("name",), ("ID",)) and (thing := _thing_named(subject, parameter, verb, rest)):
         return f"{the(words)} of {the(thing)}"
-    if subject.kind == "constructor" and words[-1] in _ATTRIBUTES:
+    if subject.kind == "constructor" and words[-1] in _ATTRIBUTES and len(words) == 1:
         owner = this(subject)
         kept = any(e.target.field and e.expr.text == name for e in facts.assignments)
         if kept and owner not in ("this object", "this data") and owner.split()[-1] not in words:
-            return f"{the(words)} of {owner}" if len(words) == 1 else ""
+            return f"{the(words)} of {owner}"
     return ""
 
 

@@ -7,11 +7,12 @@ from docgen.comments.claims.quantities import units_in
 from docgen.comments.model import Tag
 from docgen.comments.words import stems
 from docgen.ensemble.english.borrowed import borrowed_text, nearby_text
+from docgen.ensemble.english.evidence import Evidence
 from docgen.ensemble.english.mentions import counts_in, mentions_of
 from docgen.ensemble.english.parameter_names import ORDINALS, STARS, by_name
 from docgen.ensemble.english.phrases import Phrases
 from docgen.ensemble.english.roles import Roles
-from docgen.ensemble.english.type_parameters import type_parameter_text
+from docgen.ensemble.english.type_parameters import type_parameter_texts
 from docgen.ensemble.english.uses import Uses
 from docgen.ensemble.english.wording import is_flag, is_plural, parameter_words
 from docgen.ensemble.memory import Memory
@@ -25,12 +26,12 @@ _FILLER = ("value", "flag", *ORDINALS)
 def parameter_tags(subject: Subject, memory: Memory) -> list[Tag]:
     """Describe the type parameters and the parameters, in order."""
     facts, python = subject.facts, subject.language == "python"
-    tags = [Tag("type_param", n, type_parameter_text(subject, n)) for n in facts.type_parameters]
+    tags = [Tag("type_param", name, text) for name, text in type_parameter_texts(subject)]
     phrases, mentions, counts = Phrases(subject), mentions_of(facts), counts_in(subject)
-    readings = []
+    evidence, readings = Evidence(subject, phrases.conditions), []
     for parameter in facts.parameters:
         uses, own = (
-            Uses(subject, parameter, phrases, counts[parameter.name]),
+            Uses(subject, parameter, phrases, evidence, counts[parameter.name]),
             mentions[parameter.name],
         )
         roles = Roles(subject, parameter, own if uses.are_all(own) else (), phrases)

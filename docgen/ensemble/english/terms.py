@@ -1,6 +1,7 @@
 """The values that a condition speaks of, named as a caller knows them."""
 
 import re
+from functools import cached_property
 
 from docgen.ensemble.english.lexicon import PARTICLES, PREPOSITIONS
 from docgen.ensemble.english.origins import KNOWN
@@ -10,7 +11,7 @@ from docgen.source.facts import ABSENT, Expr
 
 LITERALS = ("number", "string", "bool", "null")
 
-_NEEDS_ESCAPES = re.compile(r"[`\\]|\"{3}|'{3}")
+_NEEDS_ESCAPES = re.compile(r"[`\\\x00-\x08\n-\x1f\x85\u2028\u2029]|\"{3}|'{3}")
 _WALRUS = re.compile(r"\b(\w+) ?:=")
 _CLASS = re.compile(r"[A-Z]+[a-z]\w*")
 _LONGEST_QUOTE = 40
@@ -20,18 +21,22 @@ class Terms:
     """Names values in one method. Each method returns "" where it cannot."""
 
     def __init__(self, subject: Subject, it: str = "") -> None:
-        """Note which parameters keep the caller's value. A variable may be given to call "it"."""
+        """Work on one method. A variable may be given to call "it"."""
         self._subject, self._facts, self._it = subject, subject.facts, it
-        targets = [event.target for event in subject.facts.assignments]
-        changed = {t.text for t in targets} | {
-            p.text for t in targets if t.kind == "collection" for p in t.parts
-        }
         self._parameters = {p.name: p for p in subject.facts.parameters}
-        changed.update(_WALRUS.findall(subject.code) if ":=" in subject.code else ())
-        self._kept = self._parameters.keys() - changed
         self._python = subject.language == "python"
         self.null = "None" if self._python else "`null`"
         self.true = "True" if self._python else "`true`"
+
+    @cached_property
+    def _kept(self) -> set[str]:
+        """The parameters that keep the caller's value."""
+        targets, code = [event.target for event in self._facts.assignments], self._subject.code
+        changed = {t.text for t in targets} | {
+            p.text for t in targets if t.kind == "collection" for p in t.parts
+        }
+        changed.update(_WALRUS.findall(code) if ":=" in code else ())
+        return self._parameters.keys() - changed
 
     def term(self, expr: Expr) -> str:
         """Name a value, if it is made only of parameters, fields and constants."""
@@ -68,10 +73,14 @@ class Terms:
     def _field(self, name: str) -> str:
         """Name a field, so that it cannot be taken for a parameter of the same name."""
         words = spelled_out(name)
-        shared = any(spelled_out(parameter) == words for parameter in self._parameters)
+        shared = words in self._parameter_words
         if (name.startswith("_") or not self._python) and _is_wordable(words):
             return f"the {'current ' * (shared and words[0] != 'current')}{' '.join(words)}"
         return f"`{('self.' if self._python else 'this.') * shared}{name}`"
+
+    @cached_property
+    def _parameter_words(self) -> set[tuple[str, ...]]:
+        return set(map(spelled_out, self._parameters))
 
     def _is_known(self, part: Expr) -> bool:
         if part.kind == "name":

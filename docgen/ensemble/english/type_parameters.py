@@ -1,28 +1,31 @@
 """The description of a Java method's type parameters."""
 
 import re
+from collections.abc import Iterator
 
 from docgen.ensemble.records import Subject
 
 _VARIABLES = {"K": "keys", "V": "values", "E": "elements"}
 
 
-def type_parameter_text(subject: Subject, name: str) -> str:
-    """Say what a type variable stands for, by the first place where the signature uses it."""
+def type_parameter_texts(subject: Subject) -> Iterator[tuple[str, str]]:
+    """Say what each type variable stands for, by the first place where the signature uses it."""
     facts = subject.facts
-    if name in facts.declared_throws:
-        return "the type of the exception"
+    if not facts.type_parameters:
+        return
     places = [
         ("the result", facts.return_type),
         *((f"`{p.name}`", p.type) for p in facts.parameters),
     ]
+    texts = dict.fromkeys(facts.declared_throws, "the type of the exception")
     for place, written in places:
-        if written.removesuffix("...") == name:
-            return f"the type of {place}"
+        texts.setdefault(written.removesuffix("..."), f"the type of {place}")
     for place, written in places:
-        if re.search(rf"\b{re.escape(name)}\b", written):
+        for name in re.findall(r"[\w$]+", written):
             keyed = name in _VARIABLES and (name == "E" or "Map" in written)
-            return (
+            said = (
                 f"the type of the {_VARIABLES[name]}" if keyed else f"the type argument of {place}"
             )
-    return "the type that the caller chooses"
+            texts.setdefault(name, said)
+    for name in facts.type_parameters:
+        yield name, texts.get(name, "the type that the caller chooses")

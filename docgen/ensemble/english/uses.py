@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
+from functools import cached_property
 
+from docgen.ensemble.english.evidence import Evidence
 from docgen.ensemble.english.mentions import Mention
 from docgen.ensemble.english.phrases import (
     Phrases,
@@ -12,7 +13,7 @@ from docgen.ensemble.english.phrases import (
 )
 from docgen.ensemble.english.wording import a
 from docgen.ensemble.records import Subject
-from docgen.source.facts import ABSENT, Event, Expr, Parameter, negated
+from docgen.source.facts import ABSENT, Event, Expr, Parameter
 
 _REJECTS_NULL = ("requireNonNull", "checkNotNull", "notNull")
 _CHANGES = re.compile(
@@ -22,27 +23,31 @@ _CHANGES_ANY_TYPE = ("append", "extend", "setdefault", "sort")
 _MUTABLE = re.compile(r"(?i)(\w+\.)*(\w*(list|set|map|dict)|collection|stringbu\w+|properties)\b")
 _SLEEPS = {"time": "seconds", "asyncio": "seconds", "Thread": "milliseconds"}
 _OPPOSITE_BOUNDS = {"at most": "greater than", "at least": "less than"}
-_DEMANDS = ("checkArgument", "isTrue")
 _QUALITIES = {
     "notEmpty": "not be empty", "notBlank": "not be blank", "positive": "be positive",
     "notNegative": "not be negative", "checkPositive": "be positive",
     "checkPositiveOrZero": "not be negative", "checkNonnegative": "not be negative",
 }  # fmt: skip
-_INTROSPECTS = re.compile(r"\b(?:locals|vars|_getframe|currentframe)\(|\bnative\b")
 
 
 class Uses:
     """Reads one parameter's uses. Each method returns "" where the facts prove nothing."""
 
     def __init__(
-        self, subject: Subject, parameter: Parameter, phrases: Phrases, count: int
+        self,
+        subject: Subject,
+        parameter: Parameter,
+        phrases: Phrases,
+        evidence: Evidence,
+        count: int,
     ) -> None:
         """Take a parameter, and how often the body names it."""
         self._subject, self._facts, self._phrases = subject, subject.facts, phrases
         self._parameter, self._name = parameter, parameter.name
         self._mentions = count
         self._null = phrases.conditions.null
-        self._is_kept = all(e.target.text != self._name for e in self._facts.assignments)
+        self._evidence, self._own = evidence, evidence.share(parameter.name)
+        self._is_kept = self._name not in evidence.assigned
 
     def are_all(self, mentions: Sequence[Mention]) -> bool:
         """Tell whether these are all its mentions, and all mean the caller's value."""
@@ -53,22 +58,18 @@ class Uses:
 
     def is_unused(self) -> bool:
         """Tell whether a body that does something never names it."""
-        facts, code = self._facts, self._subject.code
-        only_raises = facts.raises and not facts.returns and not facts.falls_through
-        is_compact = self._subject.language == "java" and "(" not in code.partition("{")[0]
-        hidden = facts.placeholder or only_raises or is_compact or _INTROSPECTS.search(code)
-        return not self._mentions and not hidden
+        return not self._mentions and not self._evidence.hides_uses
 
     def field(self) -> str:
         """Return the one field that it is always stored in."""
-        stores = [e for e in self._facts.assignments if self._is(e.expr) and e.target.field]
+        stores = [e for e in self._own.assignments if self._is(e.expr) and e.target.field]
         sure = len(stores) == 1 and not stores[0].conditions and stores[0].operator == "="
-        sure = sure and sum(e.target == stores[0].target for e in self._facts.assignments) == 1
+        sure = sure and self._evidence.writes[stores[0].target] == 1
         return stores[0].target.field if sure and self._is_kept else ""
 
     def unit(self) -> str:
         """Return the unit that a standard function reads it in."""
-        for call in (event.expr for event in self._facts.calls):
+        for call in (event.expr for event in self._own.calls):
             if call.value == "sleep" and len(call.parts) == 2 and self._is(call.parts[1]):
                 return _SLEEPS.get(call.parts[0].text, "") if self._is_kept else ""
         return ""
@@ -77,17 +78,8 @@ class Uses:
         """Say what it must be, by the checks that every call has to pass."""
         if not self._facts.returns and not self._facts.falls_through:
             return ""  # no value would do
-        exits = {negated(g.expr) for e in self._facts.returns for g in e.conditions}
-        sure = [
-            event
-            for event in (*(raised.event for raised in self._facts.raises), *self._facts.calls)
-            if all(g.kind in ("if", "passed") and g.expr not in exits for g in event.guards)
-        ]
-        raised = {raised.event for raised in self._facts.raises}
-        tests = [e.conditions[0].expr for e in sure if e in raised and len(e.conditions) == 1]
-        tests += [negated(test) for test in self._demands(sure)]
-        parts = [part for test in tests for part in _alternatives(test)]
-        needs = [self._need(part) for part in parts]
+        sure = list(filter(self._evidence.is_sure, (*self._own.raises, *self._own.calls)))
+        needs = list(map(_need, self._evidence.failures.get(f"`{self._name}`", ())))
         if self._is_kept and any(not e.conditions and self._rejects_null(e.expr) for e in sure):
             needs.insert(0, f"not be {self._null}")
         needs += [
@@ -100,45 +92,21 @@ class Uses:
             return f"must {needs[0]} or {needs[1].removeprefix('not be ')}"
         return " and ".join(f"must {need}" for need in needs)
 
-    def _demands(self, sure: Sequence[Event]) -> list[Expr]:
-        """Return what the opening assertions and the calls of `checkArgument` insist on."""
-        opening = takewhile(lambda statement: statement.kind == "assert", self._facts.body)
-        checks = [e.expr for e in sure if e.expr.value in _DEMANDS and not e.conditions]
-        return [s.expr for s in opening] + [part for call in checks for part in call.parts[1:2]]
-
-    def _need(self, failure: Expr) -> str:
-        said, start = self._phrases.conditions.clause(failure), f"`{self._name}` "
-        if not said.startswith(start) or " and " in said or said.endswith(("truthy", "falsy")):
-            return ""
-        said = said.removeprefix(start)
-        for bound, opposite in _OPPOSITE_BOUNDS.items():
-            if said.startswith(f"is {bound} "):
-                return f"be {opposite}{said.removeprefix(f'is {bound}')}"
-        for form, need in (("is not ", "be "), ("is ", "not be "), ("does not ", "")):
-            if said.startswith(form) and not said.startswith(("is neither", "is true", "is false")):
-                if " or not " in said or said.endswith("given"):
-                    return ""
-                return need + said.removeprefix(form)
-        return ""
-
     def _rejects_null(self, call: Expr) -> bool:
         return call.value in _REJECTS_NULL and any(map(self._is, call.parts[1:2]))
 
     def fallback(self) -> str:
         """Name what takes its place when it is None or null."""
         found = []
-        for event in self._facts.assignments:
+        for event in self._own.assignments:
             guards = [self._null_test(guard.expr) for guard in event.conditions]
             if self._is(event.target) and guards == [True] and event.operator == "=":
                 found.append(event.expr)
-        events = (*self._facts.assignments, *self._facts.returns, *self._facts.calls)
-        choices = {
-            (part, self._is(event.target))
-            for event in events
-            if not event.conditions
-            for part in event.expr.walk()
-            if part.kind in ("choice", "or")
-        }
+        choices = [
+            (choice, self._is(event.target))
+            for choice, event in self._own.choices
+            if not event.conditions and event not in self._own.yields
+        ]
         for choice, replaces in choices:
             # Unless it replaces the parameter, it has to be the only use.
             if replaces or self._mentions <= 1 + (choice.kind == "choice"):
@@ -152,7 +120,7 @@ class Uses:
             return said
         if is_construction(value):
             return a(f"new `{value.value}`")
-        local = {event.target.text for event in self._facts.assignments}
+        local = self._evidence.assigned
         is_global = value.kind == "name" and value.text[0].isalpha() and value.text not in local
         return f"`{value.text}`" if is_global else "a default"
 
@@ -166,35 +134,33 @@ class Uses:
 
     def may_be_null(self) -> bool:
         """Tell whether the body tests it for null, and uses it only where the test allows."""
-        facts = self._facts
+        facts = self._own
         events = (*facts.assignments, *facts.returns, *facts.calls, *facts.yields)
-        tests = [*facts.tests, *(p for e in events for p in e.expr.walk() if p.kind == "choice")]
+        tests = [*facts.tests, *(part for part, _ in facts.choices if part.kind == "choice")]
         covering = [test for test in tests if self._tests_null(test)]
-        if not covering or any(self._is_about_null(raised.event, True) for raised in facts.raises):
+        if not covering or any(self._is_about_null(raised, True) for raised in facts.raises):
             return False
-        asserted = any(s.kind == "assert" and s.expr in covering for s in facts.body)
+        asserted = not self._evidence.asserted.isdisjoint(covering)
         if asserted or any(self._is(e.target) and not e.conditions for e in facts.assignments):
             return False
         covered = {part for test in covering for part in test.walk()}
         leaves = any(self._is_about_null(event, True) for event in facts.returns)
         loose = [] if self._is_first(covering[0]) and leaves else [*facts.loops, *facts.tests]
-        loose = [expr for expr in loose if not self._is_enclosed(expr)]
-        return not any(self._is_in(expr) and expr not in covering for expr in loose) and all(
+        return not any(map(self._is_in, set(loose) - set(covering) - self._enclosed)) and all(
             event.expr in covered or self._is_about_null(event, False) or self._is(event.expr)
             for event in events
             if self._is_in(event.expr) and not self._tests_null(event.expr)
         )
 
-    def _is_enclosed(self, expr: Expr) -> bool:
-        """Tell a test or a loop that is reached only with a value."""
-        facts = self._facts
-        return any(
-            self._excludes_null(earlier.expr)
-            for event in (*facts.assignments, *facts.returns, *facts.calls)
-            for index, guard in enumerate(event.guards)
-            if guard.expr == expr
-            for earlier in event.guards[:index]
-        )
+    @cached_property
+    def _enclosed(self) -> set[Expr]:
+        """The tests and loops that are reached only with a value."""
+        found: set[Expr] = set()
+        for event in (*self._own.assignments, *self._own.returns, *self._own.calls):
+            tests = (guard.expr for guard in event.guards)
+            if any(map(self._excludes_null, tests)):
+                found.update(tests)  # those that are left come after it
+        return found
 
     def _is_first(self, test: Expr) -> bool:
         return test in self._facts.tests[:1]
@@ -228,7 +194,7 @@ class Uses:
 
     def effect(self) -> str:
         """Say that it is changed in place, or only copied."""
-        facts, kind = self._facts, self._parameter.type
+        facts, kind = self._own, self._parameter.type
         if not self._is_kept or self._parameter.kind in ("variadic", "keywords"):
             return ""
         changes = [
@@ -256,10 +222,11 @@ class Uses:
 
     def is_called(self) -> bool:
         """Tell whether a Python body calls it."""
-        calls = (event.expr for event in self._facts.calls)
-        if self._subject.language != "python" or f"callable({self._name})" in self._subject.code:
-            return False  # it may be something else too
-        return any(c.value == self._name and c.parts[0] is ABSENT for c in calls)
+        calls = (event.expr for event in self._own.calls)
+        if not any(c.value == self._name and c.parts[0] is ABSENT for c in calls):
+            return False
+        may_be_another = f"callable({self._name})" in self._subject.code
+        return self._subject.language == "python" and not may_be_another
 
     def _is(self, expr: Expr) -> bool:
         return expr.kind == "name" and expr.text == self._name
@@ -271,8 +238,18 @@ class Uses:
         return self._is(expr.parts[0])
 
 
-def _alternatives(test: Expr) -> Sequence[Expr]:
-    """Return the tests of which any one makes this one hold."""
-    if test.kind == "not" and test.parts[0].kind == "and":
-        return [negated(part) for part in test.parts[0].parts]
-    return test.parts if test.kind == "or" else [test]
+def _need(failure: str) -> str:
+    """Turn what follows the name in "`size` is negative" into "not be negative"."""
+    if " and " in f" {failure}" or failure.endswith(("truthy", "falsy")):
+        return ""
+    for bound, opposite in _OPPOSITE_BOUNDS.items():
+        if failure.startswith(f"is {bound} "):
+            return f"be {opposite}{failure.removeprefix(f'is {bound}')}"
+    for form, need in (("is not ", "be "), ("is ", "not be "), ("does not ", "")):
+        if failure.startswith(form) and not failure.startswith(
+            ("is neither", "is true", "is false")
+        ):
+            if " or not " in failure or failure.endswith("given"):
+                return ""
+            return need + failure.removeprefix(form)
+    return ""

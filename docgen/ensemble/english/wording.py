@@ -109,6 +109,11 @@ def is_quality(word: str) -> bool:
 
 def is_noun_phrase(words: Sequence[str]) -> bool:
     """Tell whether a name's words can follow "the" and still be English."""
+    return _is_noun_phrase(tuple(words))
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_noun_phrase(words: tuple[str, ...]) -> bool:
     if not words or words[0] in PARTICLES or words[0] in DETERMINERS or is_quality(words[-1]):
         return False
     if words[0] in ("and", "or") or any(
