@@ -116,6 +116,16 @@ PYTHON: dict[str, Callable[[int], str]] = {
         + rows(n, "        p%_30 (int): The size. Defaults to 1.\n")
         + '    """\n    return 1\n'
     ),
+    "stored parameters": lambda n: function(
+        rows(n, "    if p% is None: p% = @@\n    a.v% = p%\n"), "a, " + rows(n, "p%=None", ", ")
+    ),
+    "arguments": lambda n: function(
+        f"    a.send({rows(n, 'size%', ', ')})\n", "a, " + rows(n, "size%", ", ")
+    ),
+    "exits and raises": lambda n: function(
+        rows(n // 2, "    if a == %: return @@\n    if a.size == %: raise Error%\n")
+    ),
+    "doubling locals": lambda n: function(rows(n // 2, "    v^ = v% + v%\n") + "    a = v1\n"),
     "prose": lambda n: (
         'def f(a):\n    """Do it.\n\n'
         + rows(n * 2, "    It waits 30 seconds for `item_%` if it is None.\n")
@@ -145,5 +155,12 @@ JAVA: dict[str, Callable[[int], str]] = {
         + rows(n, " * @param p%_30 the size\n")
         + f" */\nvoid f({rows(n, 'int p%_@@', ', ')}) {{ }}\n"
     ),
+    "checked parameters": lambda n: method(
+        rows(n // 2, "this.v% = requireNonNull(v%);\n"), "int a, " + rows(n // 2, "T v%", ", ")
+    ),
+    "type parameters": lambda n: java(
+        f"<{rows(n, 'T%', ', ')}> void f({rows(n, 'List<T%> p%', ', ')}) {{ g(@@); }}\n"
+    ),
+    "streams": lambda n: method("return b" + rows(n // 10, ".stream().map(x -> x + x)") + ";\n"),
     "calls": lambda n: method("b" + rows(n, ".add(@@)") + ";\n"),
 }

@@ -26,12 +26,13 @@ def documented(source: SourceFile) -> Iterator[tuple[Method, Comment]]:
 def example_of(source: SourceFile, method: Method, comment: Comment) -> Example:
     """Reduce a documented method to what the memory keeps of it."""
     language, code = source.outline.language, code_of(source, method)
+    summary = neutral(comment.summary, language)
     return Example(
         language,
         source.outline.path,
         method.name,
         method.line,
-        neutral(comment.summary, language),
+        "" if summary.count("`") % 2 else summary,  # no new comment may copy a stray backtick
         tuple((tag.name, neutral(tag.text, language)) for tag in comment.tagged("param")),
         " ".join(stems(code)),
         shape_of(method.simple_name, code),

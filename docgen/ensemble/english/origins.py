@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from docgen.ensemble.records import Subject
 from docgen.source.facts import ABSENT, Expr, Statement
@@ -17,6 +18,7 @@ _ONLY_READS = re.compile(
     r"(get|is|has)(?![a-z])|(len|length|size|indexOf|lastIndexOf|match|fullmatch|search|hasattr)$"
 )
 _DEEPEST = 2
+_LARGEST = 60  # nodes in a value that is put in the place of each mention of its variable
 
 
 class Origins:
@@ -104,6 +106,8 @@ def _names_bound(target: Expr) -> list[str]:
 
 def _only_reads(value: Expr) -> bool:
     """Tell a value that the caller could have looked up in the same way."""
+    if any(islice(value.walk(), _LARGEST, None)):
+        return False
     return value.kind in ("attribute", "index", "call", "compare", "name") and all(
         _ONLY_READS.match(part.value) and "And" not in part.value
         for part in value.walk()

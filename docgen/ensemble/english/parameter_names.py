@@ -105,7 +105,7 @@ def by_name(subject: Subject, parameter: Parameter, uses: Uses) -> str:
     if known := _conventional(subject, parameter, words):
         return known
     # What a method changes is where its work goes, and not what its verb names.
-    if "in place" not in uses.effect() and (known := _in_its_role(subject, parameter, words)):
+    if "in place" not in uses.effect() and (known := _in_its_role(subject, parameter, words, uses)):
         return known
     return _as_a_noun(parameter, words)
 
@@ -196,7 +196,7 @@ def _slice(parameters: Sequence[Parameter], parameter: Parameter) -> str:
     return ""
 
 
-def _in_its_role(subject: Subject, parameter: Parameter, words: Words) -> str:
+def _in_its_role(subject: Subject, parameter: Parameter, words: Words, uses: Uses) -> str:
     facts, name = subject.facts, parameter.name
     verb, *others = spelled_out(subject.simple_name) or ("",)
     rest, sole = tuple(others), len(facts.parameters) == 1
@@ -220,7 +220,7 @@ def _in_its_role(subject: Subject, parameter: Parameter, words: Words) -> str:
         return f"{the(words)} of {the(thing)}"
     if subject.kind == "constructor" and words[-1] in _ATTRIBUTES and len(words) == 1:
         owner = this(subject)
-        kept = any(e.target.field and e.expr.text == name for e in facts.assignments)
+        kept = uses.is_stored()
         if kept and owner not in ("this object", "this data") and owner.split()[-1] not in words:
             return f"{the(words)} of {owner}"
     return ""

@@ -1,6 +1,7 @@
 """What the facts show of a method's result."""
 
 import re
+from itertools import islice
 
 from docgen.comments.claims.results import is_null, outcomes
 from docgen.ensemble.records import Subject
@@ -76,8 +77,8 @@ def returned(subject: Subject) -> list[Expr]:
 
 def ends_a_search(subject: Subject, event: Event) -> bool:
     """Tell a return or a raise after a loop that returns its first match."""
-    others = [other for other in subject.facts.returns if other != event]
-    exits = [[guard.kind for guard in other.conditions] for other in others]
+    others = (other for other in subject.facts.returns if other != event)
+    exits = [[guard.kind for guard in other.conditions] for other in islice(others, 2)]
     return not event.conditions and exits == [["loop", "if"]]
 
 

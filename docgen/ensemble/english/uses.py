@@ -60,6 +60,10 @@ class Uses:
         """Tell whether a body that does something never names it."""
         return not self._mentions and not self._evidence.hides_uses
 
+    def is_stored(self) -> bool:
+        """Tell whether some field gets it as it is."""
+        return any(e.target.field and self._is(e.expr) for e in self._own.assignments)
+
     def field(self) -> str:
         """Return the one field that it is always stored in."""
         stores = [e for e in self._own.assignments if self._is(e.expr) and e.target.field]
