@@ -43,7 +43,8 @@ class Trace(State):
         self.exits: list[Exit] = []
         self.yields: list[Exit] = []
         self.leaves_early = False  # whether some loop has a `break`
-        if subject.facts.statements <= _MOST_STATEMENTS:
+        unpacked = sum(len(e.target.parts) for e in subject.facts.assignments)
+        if subject.facts.statements <= _MOST_STATEMENTS and unpacked <= 4 * _MOST_STATEMENTS:
             held = {OWNER: Expr("name", subject.owner, subject.owner)}
             place = self._run(subject.facts.body, held, Place())
             if place is not None and subject.facts.falls_through:
