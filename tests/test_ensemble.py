@@ -37,7 +37,7 @@ def test_no_costly_member_is_asked_about_a_plain_accessor():
         "String getName() { return name; }",
         LOAD,
         "void setName(String name) { this.name = name; }",
-        "String getName() { return parent.names().get(0).trim(); }",
+        "String getName() { return lookUp(parent, 3, x -> x.id); }",
     ]
     costly = Costly()
     found = lite_with(costly).candidates(list(map(subject, codes)))
