@@ -1,10 +1,10 @@
 """Train LAMNER and its variants side by side, in a given time, and score them.
 
-    python benchmarks/research_lamner.py DATA OUTPUT --minutes 5 [ENCODER] [--also ROWS.jsonl.gz]
+    python benchmarks/research_lamner.py DATA OUTPUT --minutes 110 [ENCODER] [--weights DIR]
     python benchmarks/research_lamner.py score OUTPUT DATA
 
 Each variant has a process. They take their steps together, so that all see the same batches.
-OUTPUT gets small JSON files as the run goes, and no weights. It needs `fork`, so Linux.
+OUTPUT gets small JSON files as the run goes. It needs `fork`, so Linux.
 """
 
 import argparse
@@ -20,7 +20,7 @@ from multiprocessing.connection import wait
 from pathlib import Path
 
 from docgen.training import metrics
-from docgen.training.rows import read_split, records
+from docgen.training.rows import read_split
 
 STARTED = time.monotonic()
 TEST_ROWS = 2000
@@ -189,25 +189,6 @@ class Experiment:
         self.write("strengths", by_strength)
         system("lamner-beam-4", 4)
 
-    def also(self):
-        """Write the candidates of the system that did best on the valid rows for the extra rows."""
-        from docgen.ensemble.lamner.summariser import KIND, Summariser
-        from docgen.ensemble.lamner.tokens import read_code
-        from docgen.ensemble.networks import choose_device
-        from docgen.ensemble.stacked.choice import Choice
-        from docgen.ensemble.stacked.member import candidates
-
-        found = systems(self.arguments.output)
-        name = max(found, key=lambda name: found[name]["valid BLEU"])
-        best, device = found[name], choose_device(self.schedule.device)
-        summariser = Summariser.load(self.scratch / best["variant"], device)
-        codes = [read_code(row["language"], row["code"]) for _, row in records(self.arguments.also)]
-        rows = [
-            [candidate._asdict() for candidate in candidates(drafts, Choice(), KIND)]
-            for drafts in summariser.drafts(codes, best["beams"], best["strength"])
-        ]
-        self.write("also", {"system": name, "candidates": rows})
-
 
 def side_by_side(jobs, deadline, ended=lambda name: None):
     """Run each job in a process of its own, and return the names of those that failed."""
@@ -247,10 +228,7 @@ def experiment(arguments):
         gc.enable()
         jobs = {"pretraining": [own.pretrain], "table": [own.look_up]}
         jobs |= {variant: [own.train, variant] for variant in arguments.variants}
-        failed = side_by_side(jobs, deadline, own.lockstep.leave)
-        if arguments.also:
-            failed += side_by_side({"also": [own.also]}, time.monotonic() + GRACE)
-    return failed
+        return side_by_side(jobs, deadline, own.lockstep.leave)
 
 
 def systems(output):
@@ -305,7 +283,6 @@ def main():
     add("output", type=Path)
     add("encoder", nargs="?", default="FacebookAI/roberta-base", help="its name or folder")
     add("--minutes", type=float, required=True, help="for everything")
-    add("--also", type=Path, help="more rows for the best system, with language and code")
     add("--weights", type=Path, metavar="DIR", help="keep the models there")
     add("--epochs", type=float, default=15, help="at most")
     add("--batch", type=int, default=128)
