@@ -8,9 +8,9 @@ from helpers import subject, subject_and_memory
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from docgen.ensemble.english.parameters import parameter_tags
-from docgen.ensemble.english.raises import raise_tags
-from docgen.ensemble.english.returns import result_tags
+from docgen.ensemble.english.tags.parameters import parameter_tags
+from docgen.ensemble.english.tags.raises import raise_tags
+from docgen.ensemble.english.tags.returns import result_tags
 from docgen.ensemble.english.wording import in_mood
 from docgen.ensemble.grammar import Grammar
 from docgen.ensemble.recall import Recall

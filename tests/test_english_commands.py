@@ -3,11 +3,10 @@
 import pytest
 from helpers import subject
 
-from docgen.ensemble.english.commands.nouns import singular
 from docgen.ensemble.english.commands.sentences import command_readings
-from docgen.ensemble.english.commands.steps import gerund
-from docgen.ensemble.english.mood import in_mood
-from docgen.ensemble.english.names import from_name
+from docgen.ensemble.english.mood import gerund, in_mood
+from docgen.ensemble.english.names.sentences import from_name
+from docgen.ensemble.english.wording import singular
 from docgen.ensemble.grammar import Grammar
 
 

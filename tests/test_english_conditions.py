@@ -3,7 +3,7 @@
 import pytest
 from helpers import subject
 
-from docgen.ensemble.english.conditions import Conditions
+from docgen.ensemble.english.conditions.events import Conditions
 from docgen.ensemble.english.wording import in_mood
 
 

@@ -6,10 +6,10 @@ from helpers import subject, subject_and_memory
 from docgen.annotate.compose import compose
 from docgen.annotate.habits import Manner
 from docgen.comments.render import Layout
-from docgen.ensemble.english.named_results import is_sure_clause, sure_thing
-from docgen.ensemble.english.parameters import parameter_tags
-from docgen.ensemble.english.raises import raise_tags
-from docgen.ensemble.english.returns import result_tags
+from docgen.ensemble.english.tags.named_results import is_sure_clause, sure_thing
+from docgen.ensemble.english.tags.parameters import parameter_tags
+from docgen.ensemble.english.tags.raises import raise_tags
+from docgen.ensemble.english.tags.returns import result_tags
 
 STEPS = "\n a()\n b()\n return c().d()"
 

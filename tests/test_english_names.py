@@ -3,7 +3,7 @@
 import pytest
 from helpers import subject
 
-from docgen.ensemble.english.names import from_name
+from docgen.ensemble.english.names.sentences import from_name
 from docgen.ensemble.english.wording import spelled_out
 from docgen.ensemble.grammar import Grammar
 from docgen.ensemble.records import LAST_RESORT

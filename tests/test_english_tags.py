@@ -5,9 +5,9 @@ import re
 import pytest
 from helpers import subject, subject_and_memory
 
-from docgen.ensemble.english.parameters import parameter_tags
-from docgen.ensemble.english.raises import raise_tags
-from docgen.ensemble.english.returns import result_tags
+from docgen.ensemble.english.tags.parameters import parameter_tags
+from docgen.ensemble.english.tags.raises import raise_tags
+from docgen.ensemble.english.tags.returns import result_tags
 
 
 @pytest.mark.parametrize(

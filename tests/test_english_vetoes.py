@@ -3,6 +3,7 @@
 import pytest
 from helpers import subject
 
+from docgen.ensemble import vetoes
 from docgen.ensemble.vetoes import objections
 
 PROPERTY = "class Job:\n @property\n def {}(self):\n  {}"
@@ -40,3 +41,14 @@ NULLABLE = "Returns the row, or null if there is none."
 )
 def test_a_summary_against_the_facts(code, summary, rule):
     assert objections(summary, subject(code)) == ([rule] if rule else [])
+
+
+@pytest.mark.parametrize(("last", "rules"), [("[]", ["never null"]), ("g()", [])])
+def test_each_value_of_a_reassigned_local_is_looked_at_once(monkeypatch, last, rules):
+    looks = []
+    look = vetoes._is_something
+    monkeypatch.setattr(vetoes, "_is_something", lambda *given: looks.append(1) or look(*given))
+    steps = ["a = []"] * 30 + [f"a = {last}"] + ["b = a"] * 30 + ["c = b"] * 30
+    code = "\n ".join(["def f():", *steps, "return c"])
+    assert objections(NULLABLE, subject(code)) == rules
+    assert len(looks) == 31

@@ -8,9 +8,9 @@ from docgen.comments.claims import broken_claims
 from docgen.comments.model import Comment, Tag
 from docgen.comments.read import read
 from docgen.comments.render import render
-from docgen.ensemble.english.parameters import parameter_tags
-from docgen.ensemble.english.raises import raise_tags
-from docgen.ensemble.english.returns import result_tags
+from docgen.ensemble.english.tags.parameters import parameter_tags
+from docgen.ensemble.english.tags.raises import raise_tags
+from docgen.ensemble.english.tags.returns import result_tags
 from docgen.ensemble.english.wording import in_mood
 from docgen.ensemble.memory import Memory
 from docgen.ensemble.records import Subject

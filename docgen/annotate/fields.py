@@ -9,8 +9,8 @@ from functools import cached_property
 from docgen.comments.markup import first_sentence, neutral
 from docgen.comments.read import read
 from docgen.comments.words import stems
-from docgen.ensemble.english.context.settings import is_empty
 from docgen.ensemble.english.context.shapes import field_read, field_stored
+from docgen.ensemble.english.syntax import is_empty
 from docgen.ensemble.records import Field
 from docgen.source.facts import Declared, Expr, Facts
 from docgen.source.languages import SourceFile

@@ -10,7 +10,7 @@ from docgen.comments.markup import neutral
 from docgen.comments.model import Comment
 from docgen.comments.read import read
 from docgen.comments.words import stems
-from docgen.ensemble.english.containers import is_stock
+from docgen.ensemble.english.names.containers import is_stock
 from docgen.ensemble.memory import Memory, shape_of
 from docgen.ensemble.records import Example, Subject
 from docgen.source.facts import Facts

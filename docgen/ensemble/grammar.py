@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from docgen.ensemble.english.bodies import Reading, from_body
+from docgen.ensemble.english.bodies import from_body
 from docgen.ensemble.english.commands.sentences import command_readings
-from docgen.ensemble.english.containers import container_sentence
 from docgen.ensemble.english.context.readings import from_context, of_constructor
 from docgen.ensemble.english.details import with_detail
-from docgen.ensemble.english.names import from_name, unread
+from docgen.ensemble.english.names.actions import unread
+from docgen.ensemble.english.names.containers import container_sentence
+from docgen.ensemble.english.names.sentences import from_name
+from docgen.ensemble.english.readings import Reading
 from docgen.ensemble.english.values.sentences import value_readings
 from docgen.ensemble.english.wording import spelled_out
 from docgen.ensemble.records import LAST_RESORT, PROVED, Candidate, Subject

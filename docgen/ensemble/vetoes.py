@@ -6,8 +6,8 @@ from collections.abc import Callable
 from docgen.comments.claims.quantities import quantities
 from docgen.comments.claims.results import gives_nothing, is_null, outcomes
 from docgen.comments.claims.types import CONCRETE, heads, type_of
-from docgen.ensemble.english.phrases import is_construction
 from docgen.ensemble.english.results import gives_itself, gives_truth, may_give_null, relayed
+from docgen.ensemble.english.syntax import is_construction
 from docgen.ensemble.english.wording import in_mood
 from docgen.ensemble.records import Candidate, Subject
 from docgen.source.facts import Expr, Facts
@@ -27,6 +27,7 @@ _GIVES_TRUTH = re.compile(r"(?:^(?:Always )?[Rr]eturn|\balways) `?([Tt]rue|[Ff]a
 _ASKS = re.compile(r"Return (?:whether|`?[Tt]rue`? if)\b")
 _FALLBACK = re.compile(r"(?:, or|\b[Rr]eturn(?:s|ing)?) (`?-?[\d.]+`?)(?: (?:if|when)\b|\.$)")
 _EXCEPTION = re.compile(r"\b(?:[Rr]ais|[Tt]hrow)\w* (?:an? |the )?`?(\w+(?:Error|Exception))")
+_MOST_LOCALS = 3  # through which a result is followed
 _VALUES = ("string", "number", "bool", "binary", "compare", "not", "lambda", "collection")
 
 
@@ -70,24 +71,32 @@ def _never_null(text: str, subject: Subject) -> bool:
         return True
     if facts.placeholder or facts.falls_through or not facts.returns:
         return False
-    return all(_is_something(event.expr, subject) for event in outcomes(facts))
+    return _are_something([event.expr for event in outcomes(facts)], subject)
 
 
 def _is_concrete(facts: Facts) -> bool:
     return bool(facts.return_type) and heads(facts.return_type) <= CONCRETE
 
 
-def _is_something(value: Expr, subject: Subject, depth: int = 0) -> bool:
-    """Tell a value that cannot be None or null."""
+def _are_something(values: list[Expr], subject: Subject) -> bool:
+    """Tell values of which none can be None or null, following each local once in a round."""
     facts = subject.facts
-    if value.kind == "name" and value.value != "self":
-        sources = [e for e in facts.assignments if value in (e.target, *e.target.parts)]
-        if depth > 2 or not sources or facts.loops:
+    given = {parameter.name for parameter in facts.parameters}
+    unpacked = {part for event in facts.assignments for part in event.target.parts}
+    assigned = {event.target for event in facts.assignments} - unpacked
+    for _ in range(_MOST_LOCALS + 1):
+        names = {value for value in values if value.kind == "name" and value.value != "self"}
+        if not all(value in names or _is_something(value, subject) for value in values):
             return False
-        given = any(parameter.name == value.text for parameter in facts.parameters)
-        return not given and all(
-            e.target == value and _is_something(e.expr, subject, depth + 1) for e in sources
-        )
+        if not names:
+            return True
+        if facts.loops or not names <= assigned or any(name.text in given for name in names):
+            return False
+        values = [event.expr for event in facts.assignments if event.target in names]
+    return False
+
+
+def _is_something(value: Expr, subject: Subject) -> bool:
     typed = subject.language == "python" and not is_null(value) and type_of(value) != "?"
     return typed or is_construction(value) or value.value == "self" or value.kind in _VALUES
 

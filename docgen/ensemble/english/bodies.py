@@ -2,16 +2,16 @@
 
 import re
 
-from docgen.ensemble.english.commands.steps import gerund
-from docgen.ensemble.english.phrases import Phrases, uncast
-from docgen.ensemble.english.results import gives_result, relayed
-from docgen.ensemble.english.values.short import one_value
+from docgen.comments.words import stems
+from docgen.ensemble.english.mood import gerund
+from docgen.ensemble.english.phrases import Phrases
+from docgen.ensemble.english.readings import Reading, head_of
+from docgen.ensemble.english.results import gives_itself, gives_result, relayed
+from docgen.ensemble.english.syntax import uncast
 from docgen.ensemble.english.wording import listed
-from docgen.ensemble.records import LAST_RESORT, Subject
+from docgen.ensemble.records import Subject
 from docgen.source.exceptions import simple
 from docgen.source.facts import ABSENT, Event, Expr
-
-Reading = tuple[str, str]  # the variant, and the sentence without its capital and full stop
 
 _PASS = r"[:\s]pass *(?:#.*)?\s*$"
 _HOOK = re.compile(r"(?:pre|post|before|after|on)(?![a-z])")
@@ -26,12 +26,12 @@ def from_body(subject: Subject, name: Reading | None = None) -> Reading | None:
     """Return the first sentence that the body proves, unless the `name`'s reading says more."""
     if subject.kind == "constructor" or subject.facts.yields:
         return None
-    phrases, head = Phrases(subject), name[1] if name and name[0] != LAST_RESORT else ""
+    phrases, head = Phrases(subject), head_of(name) if name else ""
     return (
         _empty(subject, head)
         or _raising(subject, head)
         or _relay(subject, phrases)
-        or one_value(subject, phrases)
+        or _one_value(subject, phrases)
     )
 
 
@@ -113,3 +113,17 @@ def _change(event: Event, phrases: Phrases) -> str:
         if name and value and "," not in value and event.operator == "="
         else ""
     )
+
+
+def _one_value(subject: Subject, phrases: Phrases) -> Reading | None:
+    """Read a body that is one return statement, which works nothing out."""
+    facts = subject.facts
+    if facts.statements != 1 or facts.placeholder or not facts.returns:
+        return None
+    value = uncast(facts.returns[0].expr)
+    if said := phrases.constant(value):
+        is_echo = value.kind in ("name", "attribute") and stems(value.value) <= stems(subject.name)
+        return None if is_echo else ("constant", f"return {said}")
+    if value.kind != "name" or not (said := phrases.held(value)):
+        return None
+    return "unchanged", f"return {said} {'itself' if gives_itself(subject) else 'unchanged'}"

@@ -4,24 +4,24 @@ import re
 from collections.abc import Callable
 
 from docgen.comments.words import stems
-from docgen.ensemble.english.bodies import Reading, is_stand_in, sole_call
+from docgen.ensemble.english.bodies import is_stand_in, sole_call
 from docgen.ensemble.english.commands.nouns import Nouns
 from docgen.ensemble.english.commands.output import is_logging
-from docgen.ensemble.english.phrases import arguments_of, is_construction, unkeyed
+from docgen.ensemble.english.readings import Reading, delegating, head_of
 from docgen.ensemble.english.results import gives_itself
-from docgen.ensemble.english.returns import null_case
+from docgen.ensemble.english.syntax import NULLABLE_TYPE, arguments_of, is_construction, unkeyed
+from docgen.ensemble.english.tags.returns import null_case
 from docgen.ensemble.english.wording import listed, spelled_out, this
-from docgen.ensemble.records import LAST_RESORT, Subject
+from docgen.ensemble.records import Subject
 from docgen.source.facts import ABSENT, Expr
 
 _MOST_WORDS = 20
-_DECLARED = re.compile("None|Optional")
 _AGENT = re.compile(r"the [\w ]*(?:[a-z]{3}[eo]r|client|service|engine|backend|registry|pool)")
 
 
 def with_detail(subject: Subject, reading: Reading) -> Reading | None:
     """Extend the reading of a name; one that says nothing is replaced, where it can be."""
-    nouns, head = Nouns(subject), "" if reading[0] == LAST_RESORT else reading[1]
+    nouns, head = Nouns(subject), head_of(reading)
     details: tuple[Callable[[Nouns, str], Reading | None], ...] = (
         _stand_in, _nullable, _overload, _delegation, _broadcast, _fluent,
     )  # fmt: skip
@@ -38,7 +38,7 @@ def _stand_in(nouns: Nouns, head: str) -> Reading | None:
 
 
 def _nullable(nouns: Nouns, head: str) -> Reading | None:
-    if not head.startswith("return the") or _DECLARED.search(nouns.subject.facts.return_type):
+    if not head.startswith("return the") or NULLABLE_TYPE.search(nouns.subject.facts.return_type):
         return None
     case = null_case(nouns.subject)
     return ("may be null", head + case.partition(" if ")[0]) if case else None
@@ -78,7 +78,7 @@ def _delegation(nouns: Nouns, head: str) -> Reading | None:
         return ("delegation", f"forward the call to {target}") if forwards else None
     own, theirs = (set(spelled_out(name)) for name in (subject.simple_name, call.value))
     if is_namesake or (len(own & theirs) > 1 and _AGENT.fullmatch(target)):
-        return "delegation", f"{head}{',' * (' whether ' in head)} by delegating to {target}"
+        return "delegation", delegating(head, target, asks=" whether " in head)
     return None
 
 
@@ -92,10 +92,7 @@ def _broadcast(nouns: Nouns, head: str) -> Reading | None:
         return None
     if call.parts[0].text != loop.target.text or not (each := nouns.each(loop.expr, loop.target)):
         return None
-    return (
-        "delegation",
-        f"{head} by delegating to {each}" if head else f"forward the call to {each}",
-    )
+    return "delegation", delegating(head, each) if head else f"forward the call to {each}"
 
 
 def _fluent(nouns: Nouns, head: str) -> Reading | None:

@@ -1,4 +1,4 @@
-"""A sentence's verbs in the imperative or in the third person."""
+"""Verbs inflected, and a whole sentence put in the imperative or in the third person."""
 
 import re
 from functools import lru_cache
@@ -21,6 +21,10 @@ _TAKES_THAT = ("assert", "check", "ensure", "verify", "record", "report")
 _TAKES_TO = ("set", "reset", "change", "switch", "add", "append", "convert", "move", "write")
 _OBJECTS = DETERMINERS - {"that"} | {"nothing", "None", "True", "False", "both", "itself"}
 _SURE = VERBS - NOUNS_TOO | {"return", "yield"}
+_DOUBLES = re.compile(
+    r"[^aeiou]*[aeiou][bdgmnpt]|begin|debug|defer|format|output|quit|transfer"
+    r"|(?:re|un|for)(?:set|get|wrap|zip|map|pin|run)|(?:com|sub|e|o|trans|per)mit"
+)
 _NEEDS_NO_ENDING = ("can", "cannot", "must", "should", "may", "will", "does", "do", "are", "have")
 
 
@@ -122,3 +126,10 @@ def _is_joined_verb(words: list[str], index: int, last: int) -> bool:
     if before[-1] == ";" or words[index - 2][-1] == ",":
         is_sure |= bool(after) and (after in PREPOSITIONS or after in _CONDITIONS) and word == verb
     return is_value or (is_sure and after not in ("value", "type", "code", "values", "types"))
+
+
+def gerund(verb: str) -> str:
+    """Inflect a verb: "stop" gives "stopping"."""
+    if _DOUBLES.fullmatch(verb):
+        return f"{verb}{verb[-1]}ing"
+    return re.sub("(?<!e)e$", "", verb) + "ing"

@@ -137,9 +137,7 @@ def is_noun(word: str) -> bool:
 @lru_cache(maxsize=1 << 14)
 def unglued(word: str) -> tuple[str, ...]:
     """Part two words that a name ran together: "getbuffer", "sheetname"."""
-    if word in ABBREVIATIONS or word in VERBS or word in VERBS_OR_NOUNS or word in MASS_NOUNS:
-        return (word,)
-    if word in _COUNTED or word.removesuffix("s") in _COUNTED or word in _ONE_WORD:
+    if _is_listed(word) or word in VERBS or word in VERBS_OR_NOUNS or word in _ONE_WORD:
         return (word,)
     found = _GLUED_VERB.fullmatch(word)
     is_plain = found and found[1] in ("get", "apply", "compute", "parse", "make", "find", "show")
@@ -158,5 +156,9 @@ def is_jargon(word: str) -> bool:
 
 
 def _stands_alone(word: str) -> bool:
-    listed = word in _COUNTED or word.removesuffix("s") in _COUNTED or word in MASS_NOUNS
-    return listed or word in ABBREVIATIONS or word in ADJECTIVES
+    return _is_listed(word) or word in ADJECTIVES
+
+
+def _is_listed(word: str) -> bool:
+    is_counted = word in _COUNTED or word.removesuffix("s") in _COUNTED
+    return is_counted or word in MASS_NOUNS or word in ABBREVIATIONS

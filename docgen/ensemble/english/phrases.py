@@ -4,12 +4,20 @@ import re
 from collections import Counter
 from functools import cached_property
 
-from docgen.ensemble.english.conditions import Conditions, measured
-from docgen.ensemble.english.lexicon import PREPOSITIONS, VAGUE
+from docgen.ensemble.english.conditions.events import Conditions
+from docgen.ensemble.english.conditions.terms import measured
+from docgen.ensemble.english.lexicon import VAGUE
+from docgen.ensemble.english.syntax import (
+    CONSTANT_NAME,
+    CONTAINER,
+    empty_kind,
+    lookup,
+    uncast,
+)
 from docgen.ensemble.english.wording import (
     is_flag,
-    is_noun_phrase,
     is_plural,
+    is_whole_noun,
     listed,
     parameter_words,
     spelled_out,
@@ -18,8 +26,6 @@ from docgen.ensemble.english.wording import (
 from docgen.ensemble.records import Subject
 from docgen.source.facts import ABSENT, Expr
 
-_CONTAINER = re.compile(r"(?:\w*(?:Array|Linked|Hash|Tree))?(List|Set|Map)|(list|set|dict|tuple)")
-_NO_ITEMS = re.compile(r"(?:Collections\.)?(?:empty|EMPTY_)(list|set|map)(?:\(\))?", re.IGNORECASE)
 _CONVERSIONS = {
     "str": "a string", "toString": "a string", "int": "an integer", "parseInt": "an integer",
     "float": "a float", "toArray": "an array", "list": "a list", "tuple": "a tuple", "set": "a set",
@@ -66,7 +72,7 @@ class Phrases:
         if expr.kind == "bool":
             return expr.text if self._subject.language == "python" else f"`{expr.text}`"
         literal = expr.kind in ("null", "number", "string") and not expr.parts
-        named = expr.kind in ("name", "attribute") and re.fullmatch(r"[A-Z][A-Z\d_]+", expr.value)
+        named = expr.kind in ("name", "attribute") and CONSTANT_NAME.fullmatch(expr.value)
         if named and expr.field:
             return f"`{expr.field}`"
         return self.conditions.term(expr) if literal or named else ""
@@ -93,10 +99,9 @@ class Phrases:
 
     def entry(self, expr: Expr) -> str:
         """Name what a field holds under a key."""
-        is_get = expr.kind == "call" and expr.value in ("get", "getOrDefault")
-        if not (expr.kind == "index" or is_get) or not 1 < len(expr.parts) <= 2 + is_get:
+        if not (parts := lookup(expr)):
             return ""
-        holder, key, *fallback = expr.parts
+        holder, key, *fallback = parts
         if not holder.field or not (place := self.held(holder)):
             return ""
         if key.kind == "number":
@@ -106,9 +111,7 @@ class Phrases:
         named, otherwise = self.constant(key) or self.held(key), [self.of(x) for x in fallback]
         if not named or not all(otherwise):
             return ""
-        literal = key.kind == "string"
-        found = f"the {named} entry of {place}" if literal else f"the entry for {named} in {place}"
-        return f"{found}, or {otherwise[0]} if there is none" if otherwise else found
+        return entry_of(place, named, otherwise, is_text=key.kind == "string")
 
     def derived(self, expr: Expr) -> str:
         """Name a count, a copy or another form of a value."""
@@ -116,7 +119,7 @@ class Phrases:
             if is_plural(whole):
                 return f"the number of {whole.removeprefix('the ')}"
             return f"the {'size' if expr.value == 'size' else 'length'} of {whole}"
-        if expr.kind == "new" and _CONTAINER.fullmatch(expr.value) and len(expr.parts) == 1:
+        if expr.kind == "new" and CONTAINER.fullmatch(expr.value) and len(expr.parts) == 1:
             source = self.held(expr.parts[0]) if expr.parts[0].field else ""
             return f"a copy of {source}" if is_plural(source) else ""
         if expr.kind != "call":
@@ -166,6 +169,12 @@ class Phrases:
         return "" if hidden else f"`{name}`"
 
 
+def entry_of(place: str, key: str, otherwise: list[str], *, is_text: bool) -> str:
+    """Say what a place holds under a key, and what is given if it holds nothing."""
+    found = f"the {key} entry of {place}" if is_text else f"the entry for {key} in {place}"
+    return f"{found}, or {otherwise[0]} if there is none" if otherwise else found
+
+
 def together(phrases: list[str]) -> str:
     """List phrases, with one "the given" for several in a row."""
     given = [phrase.startswith("the given ") and " of " not in phrase for phrase in phrases]
@@ -174,52 +183,9 @@ def together(phrases: list[str]) -> str:
     return listed(phrases)
 
 
-def arguments_of(call: Expr) -> tuple[Expr, ...]:
-    """Return the arguments of a call or a `new`."""
-    return call.parts[call.kind == "call" :]
-
-
-def unkeyed(argument: Expr) -> Expr:
-    """Return the value of an argument, whether or not it has a keyword."""
-    return argument.parts[0] if argument.kind == "keyword" else argument
-
-
-def uncast(expr: Expr) -> Expr:
-    """Look through `typing.cast`."""
-    is_cast = expr.kind == "call" and expr.value == "cast" and len(expr.parts) == 3
-    return expr.parts[2] if is_cast and expr.parts[0].text in ("", "t", "typing") else expr
-
-
-def is_construction(expr: Expr) -> bool:
-    """Tell `new Item(...)`, or a call of what is named like a Python class."""
-    if expr.kind == "call":
-        return bool(re.match(r"[A-Z]+[a-z]", expr.value)) and expr.parts[0].value != "self"
-    return expr.kind == "new"
-
-
-def is_copy(expr: Expr, name: str) -> bool:
-    """Tell whether an expression makes a new collection from a variable."""
-    if expr.kind not in ("call", "new") or [p.text for p in expr.parts if p.text] != [name]:
-        return False
-    return expr.value in ("copy", "clone") or bool(_CONTAINER.fullmatch(expr.value))
-
-
-def empty_kind(expr: Expr) -> str:
-    """Return "list", "set" and so on if the expression makes an empty one, else ""."""
-    kind = ""
-    if expr.kind == "collection" and not expr.parts and re.fullmatch(r"[\s()[\]{}]+", expr.text):
-        kind = expr.value
-    elif found := _NO_ITEMS.fullmatch(expr.text):
-        kind = found[1]
-    elif expr.text.endswith("()") and (expr.kind == "new" or expr.parts == (ABSENT,)):
-        found = _CONTAINER.fullmatch(expr.value)
-        kind = (found[1] if expr.kind == "new" else found[2]) or "" if found else ""
-    return kind.lower().replace("dict", "dictionary")
-
-
 def is_telling(words: tuple[str, ...]) -> bool:
     """Tell whether the words of a name make a noun that means something to a reader."""
-    if not is_noun_phrase(words) or not PREPOSITIONS.isdisjoint(words[:1] + words[-1:]):
+    if not is_whole_noun(words):
         return False
     if len(words) == 1 and len(words[0]) < 3 and words[0].islower():
         return False

@@ -4,15 +4,17 @@ import re
 from collections.abc import Sequence
 
 from docgen.ensemble.english.lexicon import PREPOSITIONS, VERBS, VERBS_OR_NOUNS
+from docgen.ensemble.english.mood import third_person
 from docgen.ensemble.english.wording import (
+    a,
     indefinite,
     is_plural,
     is_quality,
     listed,
     names_a_thing,
+    names_many,
     spelled_out,
     the,
-    third_person,
 )
 
 _HAPPENED = ("expired", "failed", "changed", "finished", "ended", "succeeded", "passed", "exited")
@@ -25,7 +27,7 @@ _LONGEST_CLAUSE = 90
 
 def says(about: str, verb: str, rest: str = "", *, holds: bool = True) -> str:
     """Make a clause from a verb's base form; "" if it has no subject."""
-    plural = about.startswith("the ") and is_plural(about.partition(" of ")[0])
+    plural = names_many(about)
     if verb == "be":
         said = ("are" if plural else "is") + " not" * (not holds)
     elif not holds:
@@ -125,3 +127,10 @@ def _shared(clauses: list[str], conjunction: str) -> str:
     if mixed or any(rest.startswith("not ") for rest in rests[:-1]):
         return ""
     return f"{start} {listed(list(dict.fromkeys(rests)), conjunction)}"
+
+
+def there_is(name: str, present: bool) -> str:
+    """Say that there is a thing, or that there is none."""
+    if is_plural(name):
+        return f"there are {'no ' * (not present)}{name}"
+    return f"there is {a(name) if present else 'no ' + name}"

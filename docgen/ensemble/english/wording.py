@@ -22,10 +22,11 @@ from docgen.ensemble.english.lexicon import (
 from docgen.ensemble.english.mood import base_form
 from docgen.ensemble.english.mood import in_mood as in_mood
 from docgen.ensemble.english.mood import mood_of as mood_of
-from docgen.ensemble.english.mood import third_person as third_person
 from docgen.ensemble.english.nouns import IRREGULAR_PLURALS, MASS_NOUNS, is_noun, unglued
 from docgen.ensemble.records import Subject
 from docgen.source.facts import Parameter
+
+Words = tuple[str, ...]
 
 _PLAIN_TYPES = "int long short byte float double object any".split()
 _HUNGARIAN = re.compile(r"m_[A-Za-z]|[mI][A-Z][a-z]{2}")  # m_size, mSize, IList
@@ -251,3 +252,28 @@ def given(subject: Subject) -> str:
             words = ("value",)
         return f"the given {' '.join(words)}{' value' * is_quality(words[-1])}"
     return ""
+
+
+def is_whole_noun(words: Sequence[str]) -> bool:
+    """Tell a noun phrase that no preposition leaves hanging at either end."""
+    return is_noun_phrase(words) and PREPOSITIONS.isdisjoint((*words[:1], *words[-1:]))
+
+
+def names_many(phrase: str) -> bool:
+    """Tell "the rows of the table" from "the size of the rows"."""
+    return phrase.startswith("the ") and is_plural(phrase.partition(" of ")[0])
+
+
+def spelled_names(code: str) -> str:
+    """Return the words of every name in a piece of code."""
+    return " ".join(" ".join(spelled_out(name)) for name in re.findall(r"\w+", code))
+
+
+def singular(plural: str) -> str:
+    """Return "entry" for "entries"; "" for what is no regular plural."""
+    if plural.endswith("children"):
+        return plural.removesuffix("ren")
+    if not is_plural(plural) or plural.endswith(("ices", "series", "ies ", "stats", "ics", "ia")):
+        return plural[:-1] if plural.endswith(("services", "devices", "choices", "slices")) else ""
+    plural = re.sub(r"(?<!cook)ies$", "ys", plural)
+    return re.sub(r"(?:(?<=ss)|(?<=x)|(?<=[^a]ch)|(?<=sh)|(?<=lias)|(?<=tus))es$|s$", "", plural)

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from docgen.comments.words import stems
-from docgen.ensemble.english.bodies import Reading
 from docgen.ensemble.english.commands.joining import in_turn, meanwhile
 from docgen.ensemble.english.commands.manner import manner
 from docgen.ensemble.english.commands.steps import MINOR, NOTABLE, SOMETIMES, VAGUE_THINGS, Step
 from docgen.ensemble.english.commands.work import ALIKE, NO_NEWS, Work
 from docgen.ensemble.english.lexicon import PREPOSITIONS
+from docgen.ensemble.english.readings import Reading
 
 _FEW_STEPS = 4  # among more, only a notable step deserves a mention
 _FEW_STATEMENTS = 12

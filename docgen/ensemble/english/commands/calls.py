@@ -10,7 +10,7 @@ from docgen.ensemble.english.commands.settings import setting
 from docgen.ensemble.english.commands.steps import MINOR, NOTABLE, PLAIN, Step
 from docgen.ensemble.english.lexicon import PARTICLES, TRANSITIVE, VERBS, VERBS_OR_NOUNS
 from docgen.ensemble.english.nouns import is_noun
-from docgen.ensemble.english.phrases import unkeyed
+from docgen.ensemble.english.syntax import unkeyed
 from docgen.ensemble.english.wording import a, indefinite, is_plural, spelled_out, this
 from docgen.source.facts import ABSENT, Expr
 

@@ -1,8 +1,10 @@
 """Sentences for a method whose work is to raise an exception when something is wrong."""
 
-from docgen.ensemble.english.bodies import Reading, raising
-from docgen.ensemble.english.commands.nouns import Nouns, statements_in
-from docgen.ensemble.english.commands.steps import gerund
+from docgen.ensemble.english.bodies import raising
+from docgen.ensemble.english.commands.nouns import Nouns
+from docgen.ensemble.english.mood import gerund
+from docgen.ensemble.english.readings import Reading
+from docgen.ensemble.english.syntax import statements_in
 from docgen.source.exceptions import simple
 from docgen.source.facts import Event
 

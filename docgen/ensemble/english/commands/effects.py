@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from docgen.ensemble.english.commands.nouns import Nouns, presence, statements_in
+from docgen.ensemble.english.commands.nouns import Nouns
 from docgen.ensemble.english.commands.output import is_logging
 from docgen.ensemble.english.lexicon import VERBS, VERBS_OR_NOUNS
-from docgen.ensemble.english.phrases import is_construction
+from docgen.ensemble.english.syntax import is_construction, presence, statements_in
 from docgen.ensemble.english.wording import spelled_out
 from docgen.source.facts import ABSENT, Expr, Statement
 

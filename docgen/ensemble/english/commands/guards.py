@@ -3,20 +3,20 @@
 import re
 
 from docgen.comments.words import stems
-from docgen.ensemble.english.commands.nouns import Nouns, presence, statements_in
+from docgen.ensemble.english.commands.nouns import Nouns
 from docgen.ensemble.english.commands.outline import Outline
 from docgen.ensemble.english.commands.output import is_logging
+from docgen.ensemble.english.syntax import ANY_EXCEPTION, each_alternative, presence, statements_in
 from docgen.ensemble.english.wording import is_plural, listed, spelled_out
-from docgen.source.facts import ABSENT, Expr, Statement, negated
+from docgen.source.facts import ABSENT, Expr, Statement
 
-_ANY = {"Exception", "BaseException", "Throwable"}
 _BEGINS = stems("start open connect load create initialize build")
 _IO = {"IOException", "IOError"}
 
 
 def is_told(body: Outline, nouns: Nouns) -> bool:
     """Tell whether each guard can be put into words, or only asks if there is something to do."""
-    reasons = [part for test in body.exits for part in _alternatives(test)]
+    reasons = [part for test in body.exits for part in each_alternative(test)]
     unsaid = [t for t in reasons if not nouns.when(t) and not _is_unchanged(t, nouns)]
     lacks = all(
         tested and not present and not nouns.resolved(tested).parts[1:]
@@ -38,7 +38,7 @@ def goes_without_saying(body: Outline, nouns: Nouns, sentence: str) -> bool:
 
 def guard(body: Outline, nouns: Nouns, sentence: str, *, simple: bool) -> str:
     """End a sentence with when the method does nothing; a `simple` one may end in "if ..."."""
-    reasons = [part for test in body.exits for part in _alternatives(test)]
+    reasons = [part for test in body.exits for part in each_alternative(test)]
     if len(reasons) == 1 and _is_unchanged(reasons[0], nouns):
         return ", doing nothing if the value is unchanged"
     if len(reasons) == 1 and (done := _done(reasons[0], nouns)):
@@ -145,15 +145,6 @@ def _membership(test: Expr, sentence: str, nouns: Nouns) -> str:
     return ", unless it is already there" if there else ", if it is there"
 
 
-def _alternatives(test: Expr) -> list[Expr]:
-    """Split a condition into parts of which each is enough."""
-    if test.kind == "or":
-        return list(test.parts)
-    if test.kind == "not" and test.parts[0].kind == "and":
-        return [negated(part) for part in test.parts[0].parts]
-    return [test]
-
-
 def _once(clause: str, test: Expr, nouns: Nouns) -> str:
     """Add "already" where the method itself brings about what it tests."""
     facts = nouns.subject.facts
@@ -186,7 +177,7 @@ def failures(body: Outline, nouns: Nouns) -> str:
     )
     if tries > 1 or any(f"`{name}`" in fate for name in names):
         return ""
-    if not _ANY.isdisjoint(names):
+    if not ANY_EXCEPTION.isdisjoint(names):
         caught = "any error"
     elif _IO.issuperset(names):
         caught = "I/O errors"

@@ -86,12 +86,8 @@ def library_step(call: Expr, place: str, nouns: Nouns) -> Step | None:
         or (not function and any(part.kind == "keyword" for part in arguments))
     ):
         return None
-    names = [
-        place,
-        *(nouns.value(part) * (part.kind != "keyword") for part in arguments[:2]),
-        "",
-        "",
-    ]
+    values = [nouns.value(part) * (part.kind != "keyword") for part in arguments[:2]]
+    names = [place, *values, "", ""]
     parts = [_filled(part, names) for part in form]
     if None in parts:
         return None
@@ -101,15 +97,20 @@ def library_step(call: Expr, place: str, nouns: Nouns) -> Step | None:
     )
     if thing in ("None", "`null`") or (popped and verb in ("append", "push")):
         return None
-    thing = re.sub(r"^the (file|directory) at (?=the .*\1$)", "", thing)
-    if verb == "store" and thing == "an entry" and names[1].startswith("`"):
-        verb, thing, rest = "set", f"the {names[1]} entry", f"in {place}"
+    is_notable = bool(function) or verb in ("remove", "wake")
+    return _tidied(Step(verb, thing, rest, NOTABLE if is_notable else PLAIN), place, names[1])
+
+
+def _tidied(step: Step, place: str, key: str) -> Step:
+    """Reword a filled form where it reads badly."""
+    verb, rest = step.verb, step.rest
+    thing = re.sub(r"^the (file|directory) at (?=the .*\1$)", "", step.thing)
+    if verb == "store" and thing == "an entry" and key.startswith("`"):
+        verb, thing, rest = "set", f"the {key} entry", f"in {place}"
     rest = re.sub(r" under a new .*", "", rest)
     if verb == "remove" and thing.startswith("a new"):
         thing = "an entry"
-    if not rest and verb == "update":
-        return Step(verb, thing, "", MINOR)
-    return Step(verb, thing, rest, NOTABLE if function or verb in ("remove", "wake") else PLAIN)
+    return Step(verb, thing, rest, MINOR if not rest and verb == "update" else step.weight)
 
 
 def _filled(form: str, names: list[str]) -> str | None:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 
 from docgen.ensemble.english.commands.effects import Effects, holds
-from docgen.ensemble.english.commands.nouns import Nouns, presence
+from docgen.ensemble.english.commands.nouns import Nouns
 from docgen.ensemble.english.commands.steps import NOTABLE, Step
+from docgen.ensemble.english.syntax import presence
 from docgen.source.facts import ABSENT, Expr, Statement
 
 _Reader = Callable[[Sequence[Statement]], list[Step]]

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterator
 
-from docgen.ensemble.english.bodies import Reading
-from docgen.ensemble.english.commands.nouns import Nouns, statements_in
+from docgen.ensemble.english.commands.nouns import Nouns
 from docgen.ensemble.english.commands.outline import Outline
 from docgen.ensemble.english.commands.output import is_logging, output_step
 from docgen.ensemble.english.commands.particulars import default, stored
+from docgen.ensemble.english.readings import Reading
+from docgen.ensemble.english.syntax import statements_in
 from docgen.source.facts import ABSENT
 
 _SHOWS = ("print", "dump", "show", "display", "list", "write", "report", "output", "emit", "save")

@@ -5,15 +5,20 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from docgen.ensemble.english.commands.spoken import spoken, there_is
-from docgen.ensemble.english.conditions import Conditions
+from docgen.ensemble.english.commands.spoken import spoken
+from docgen.ensemble.english.conditions.events import Conditions
 from docgen.ensemble.english.lexicon import ADJECTIVES, PREPOSITIONS, VAGUE
 from docgen.ensemble.english.nouns import is_noun
-from docgen.ensemble.english.phrases import (
-    Phrases,
+from docgen.ensemble.english.phrases import Phrases
+from docgen.ensemble.english.predicates import there_is
+from docgen.ensemble.english.syntax import (
+    REJECTS_NULL,
     empty_kind,
     is_construction,
     is_copy,
+    is_own,
+    presence,
+    statements_in,
     uncast,
     unkeyed,
 )
@@ -23,6 +28,7 @@ from docgen.ensemble.english.wording import (
     is_plural,
     is_quality,
     mood_of,
+    singular,
     spelled_out,
 )
 from docgen.ensemble.records import Subject
@@ -43,17 +49,7 @@ _NOW = re.compile(
     r"|(?:\w+\.)*(?:time\.time|monotonic|perf_counter|now|utcnow)\(\)|new Date\(\)"
 )
 _COPIES = ("copy", "clone", "copyOf", "deepcopy")
-_PASS_THROUGH = ("requireNonNull", "checkNotNull", "notNull")
 _DEEPEST = 4
-
-
-def statements_in(body: Sequence[Statement]) -> Iterator[Statement]:
-    """Yield statements and all that they hold, in order."""
-    pending = list(reversed(body))
-    while pending:
-        statement = pending.pop()
-        yield statement
-        pending += reversed(statement.body)
 
 
 def noun(words: Sequence[str]) -> str:
@@ -77,16 +73,6 @@ def owned(owner: str, what: str) -> str:
     if not PREPOSITIONS.isdisjoint(owner.split()):
         return ""
     return f"the {what} of {owner}" if owner.endswith("s") else f"{owner}'s {what}"
-
-
-def singular(plural: str) -> str:
-    """Return "entry" for "entries"; "" for what is no regular plural."""
-    if plural.endswith("children"):
-        return plural.removesuffix("ren")
-    if not is_plural(plural) or plural.endswith(("ices", "series", "ies ", "stats", "ics", "ia")):
-        return plural[:-1] if plural.endswith(("services", "devices", "choices", "slices")) else ""
-    plural = re.sub(r"(?<!cook)ies$", "ys", plural)
-    return re.sub(r"(?:(?<=ss)|(?<=x)|(?<=[^a]ch)|(?<=sh)|(?<=lias)|(?<=tus))es$|s$", "", plural)
 
 
 class Nouns:
@@ -123,7 +109,7 @@ class Nouns:
     def resolved(self, expr: Expr) -> Expr:
         """Follow a local variable that is assigned once to its value."""
         expr = uncast(unkeyed(expr))
-        if expr.kind == "call" and expr.value in _PASS_THROUGH and expr.parts[1:]:
+        if expr.kind == "call" and expr.value in REJECTS_NULL and expr.parts[1:]:
             expr = expr.parts[1]
         for _ in range(_DEEPEST):
             if expr.kind != "name" or expr.text not in self._values or expr.text in self.items:
@@ -143,9 +129,7 @@ class Nouns:
 
     def is_own(self, receiver: Expr) -> bool:
         """Tell the receiver of a call to the method's own instance or class."""
-        if receiver is ABSENT:
-            return not self.python
-        return receiver.kind == "name" and receiver.value == "self"
+        return is_own(receiver, python=self.python)
 
     def thing(self, written: Expr, depth: int = 0) -> str:
         """Name what outlives the call: a field, an argument, a loop's item, or a part of one."""
@@ -268,17 +252,6 @@ class Nouns:
     def in_words(self, clause: str) -> str:
         """Put the fields that a clause quotes into words; "" if it still reads like code."""
         return spoken(clause, self.subject, lambda name: noun(spelled_out(name)))
-
-
-def presence(test: Expr) -> tuple[Expr | None, bool]:
-    """Return the value that a condition only tests for being there, and whether it wants it."""
-    if test.kind == "not":
-        tested, present = presence(test.parts[0])
-        return tested, not present
-    if test.kind == "compare" and test.value in ("==", "!="):
-        others = [side for side in test.parts if side.kind != "null"]
-        return (others[0] if len(others) == 1 else None), test.value == "!="
-    return (test if test.kind in ("name", "attribute") else None), True
 
 
 def _bindings(statement: Statement) -> Iterator[tuple[str, Expr]]:

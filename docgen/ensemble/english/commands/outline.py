@@ -7,9 +7,10 @@ from typing import NamedTuple
 from docgen.ensemble.english.commands.calls import call_step
 from docgen.ensemble.english.commands.effects import Effects, acts, holds
 from docgen.ensemble.english.commands.loops import as_loop, loop_steps
-from docgen.ensemble.english.commands.nouns import Nouns, presence, statements_in
+from docgen.ensemble.english.commands.nouns import Nouns
 from docgen.ensemble.english.commands.settings import assignment_step
 from docgen.ensemble.english.commands.steps import MINOR, NOTABLE, SOMETIMES, Step, merged
+from docgen.ensemble.english.syntax import presence, statements_in
 from docgen.ensemble.english.wording import is_flag
 from docgen.source.facts import ABSENT, Expr, Statement, negated
 

@@ -1,9 +1,9 @@
 """What a caller must know of a body whose steps cannot be told: its defaults and its result."""
 
 from docgen.comments.words import stems
-from docgen.ensemble.english.commands.nouns import Nouns, presence
+from docgen.ensemble.english.commands.nouns import Nouns
 from docgen.ensemble.english.commands.outline import Outline
-from docgen.ensemble.english.phrases import empty_kind
+from docgen.ensemble.english.syntax import empty_kind, presence
 from docgen.source.facts import Expr, Statement
 
 _PRODUCES = (

@@ -1,6 +1,5 @@
 """The sentences for a method that returns nothing, or itself."""
 
-from docgen.ensemble.english.bodies import Reading
 from docgen.ensemble.english.commands.additions import name_and_more
 from docgen.ensemble.english.commands.checks import asserting, checking
 from docgen.ensemble.english.commands.nouns import Nouns
@@ -8,9 +7,10 @@ from docgen.ensemble.english.commands.outline import outline
 from docgen.ensemble.english.commands.output import is_logging, logging_step
 from docgen.ensemble.english.commands.whole import all_steps
 from docgen.ensemble.english.commands.work import Work
+from docgen.ensemble.english.readings import Reading, head_of
 from docgen.ensemble.english.results import gives_itself, gives_result
 from docgen.ensemble.english.wording import this
-from docgen.ensemble.records import LAST_RESORT, Subject
+from docgen.ensemble.records import Subject
 
 _MOST_STATEMENTS = 60  # a longer method is not summed up by a step or two
 
@@ -19,7 +19,7 @@ def command_readings(subject: Subject, name: Reading) -> list[Reading]:
     """Return up to two sentences that say more than the reading of the name."""
     if not _is_readable(subject):
         return []
-    nouns, head = Nouns(subject), "" if name[0] == LAST_RESORT else name[1]
+    nouns, head = Nouns(subject), head_of(name)
     if asserted := asserting(nouns):
         return [asserted]
     body, statements = outline(nouns), subject.facts.body

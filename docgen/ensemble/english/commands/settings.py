@@ -4,11 +4,18 @@ import re
 from collections.abc import Sequence
 
 from docgen.comments.words import stems
-from docgen.ensemble.english.commands.nouns import Nouns, noun, owned, presence, singular
+from docgen.ensemble.english.commands.nouns import Nouns, noun, owned
 from docgen.ensemble.english.commands.steps import MINOR, NOTABLE, PLAIN, Step
 from docgen.ensemble.english.lexicon import AUXILIARIES
-from docgen.ensemble.english.phrases import arguments_of, empty_kind
-from docgen.ensemble.english.wording import is_flag, is_plural, is_quality, spelled_out, this
+from docgen.ensemble.english.syntax import arguments_of, empty_kind, presence
+from docgen.ensemble.english.wording import (
+    is_flag,
+    is_plural,
+    is_quality,
+    singular,
+    spelled_out,
+    this,
+)
 from docgen.source.facts import Expr, Statement
 
 _COUNTS = re.compile(r"count|number|total|size|depth|level|index|position|offset|length|indent")
@@ -72,9 +79,15 @@ def setting(words: Sequence[str], owner: str, written: Expr, nouns: Nouns) -> St
         and not nouns.is_own(value.parts[0])
     ):
         return Step("copy", thing, f"from {origin}", place=thing)
+    return _set_to(thing, name, owner, written, nouns)
+
+
+def _set_to(thing: str, name: str, owner: str, written: Expr, nouns: Nouns) -> Step:
+    """Say what a property is set to, unless that goes without saying."""
+    value = nouns.resolved(written)
     said = _adjusted(value, nouns) or nouns.value(written)
     same = not said or not owner or not stems(said).isdisjoint(stems(name))
-    if parameter and same and not said.startswith(","):
+    if value.text in nouns.parameters and same and not said.startswith(","):
         passed_on = owner and "given" not in owner
         return Step("set", thing, "", PLAIN if passed_on else MINOR, place=thing)
     if said == f"a copy of the given {name}" and not owner:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from docgen.ensemble.english.nouns import is_noun
-from docgen.ensemble.english.wording import a, is_plural
+from docgen.ensemble.english.predicates import there_is
 from docgen.ensemble.records import Subject
 
 _CLUMSY = re.compile(
@@ -43,10 +43,3 @@ def spoken(clause: str, subject: Subject, words_for: Callable[[str], str]) -> st
 
 def _is_a_thing(word: str) -> bool:
     return word[0].isupper() or (is_noun(word) and not word.endswith(("ting", "onal", "ed")))
-
-
-def there_is(name: str, present: bool) -> str:
-    """Say that there is a thing, or that there is none."""
-    if is_plural(name):
-        return f"there are {'no ' * (not present)}{name}"
-    return f"there is {a(name) if present else 'no ' + name}"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from docgen.ensemble.english.mood import gerund
 from docgen.ensemble.english.phrases import together
 from docgen.ensemble.english.wording import listed
 
@@ -14,10 +15,6 @@ MINOR, PLAIN, NOTABLE = 1, 2, 3
 SOMETIMES = "if necessary"  # a condition that cannot be put into words
 VAGUE_THINGS = ("", "an entry", "entries", "an item", "a child", "a message", "several lines")
 
-_DOUBLES = re.compile(
-    r"[^aeiou]*[aeiou][bdgmnpt]|begin|debug|defer|format|output|quit|transfer"
-    r"|(?:re|un|for)(?:set|get|wrap|zip|map|pin|run)|(?:com|sub|e|o|trans|per)mit"
-)
 _MOST_THINGS = 4
 # What may stand for the objects of several steps, when they are too many to list.
 _SEVERAL = {"write": "", "print": "several lines", "append": "", "copy": "several fields"}
@@ -49,13 +46,6 @@ class Step(NamedTuple):
             return said
         same = other[:2] == self[:2] and other.rest and self.rest
         return f"{said}, or else {other.rest if same else other.said(ongoing=ongoing)}"
-
-
-def gerund(verb: str) -> str:
-    """Inflect a verb: "stop" gives "stopping"."""
-    if _DOUBLES.fullmatch(verb):
-        return f"{verb}{verb[-1]}ing"
-    return re.sub("(?<!e)e$", "", verb) + "ing"
 
 
 def merged(steps: Sequence[Step]) -> list[Step]:

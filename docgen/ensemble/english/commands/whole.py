@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from docgen.comments.words import stems
-from docgen.ensemble.english.bodies import Reading
 from docgen.ensemble.english.commands.guards import goes_without_saying
 from docgen.ensemble.english.commands.joining import in_turn
 from docgen.ensemble.english.commands.steps import MINOR, SOMETIMES, VAGUE_THINGS, Step
 from docgen.ensemble.english.commands.work import Work
+from docgen.ensemble.english.readings import Reading
 
 _VARIANTS = {"call": "for each", "each": "for each", "named": "named steps"}
 

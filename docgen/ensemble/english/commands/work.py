@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 
 from docgen.comments.words import stems
-from docgen.ensemble.english.bodies import Reading
 from docgen.ensemble.english.commands.checks import TESTS
 from docgen.ensemble.english.commands.effects import holds
 from docgen.ensemble.english.commands.guards import failures, guard, is_told
-from docgen.ensemble.english.commands.nouns import Nouns, statements_in
+from docgen.ensemble.english.commands.nouns import Nouns
 from docgen.ensemble.english.commands.outline import Outline
 from docgen.ensemble.english.commands.steps import MINOR, NOTABLE, Step
-from docgen.ensemble.english.wording import spelled_out
+from docgen.ensemble.english.readings import Reading
+from docgen.ensemble.english.syntax import statements_in
+from docgen.ensemble.english.wording import spelled_names
 
 ALIKE = ({"add", "append"}, {"remove", "delete", "discard"}, {"print", "write", "dump", "save"})
 NO_NEWS = stems(
@@ -106,4 +107,4 @@ class Work:
 
 
 def _stems(code: str) -> set[str]:
-    return stems(" ".join(" ".join(spelled_out(name)) for name in re.findall(r"\w+", code)))
+    return stems(spelled_names(code))

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from docgen.ensemble.english.bodies import Reading
 from docgen.ensemble.english.context.descriptions import description, says_more
 from docgen.ensemble.english.context.settings import is_stock_default
 from docgen.ensemble.english.context.shapes import field_read, field_stored
 from docgen.ensemble.english.phrases import Phrases
+from docgen.ensemble.english.readings import Reading
 from docgen.ensemble.english.results import gives_truth
 from docgen.ensemble.english.wording import in_mood, is_flag, is_plural
 from docgen.ensemble.records import LAST_RESORT, Field, Subject

@@ -6,16 +6,16 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from docgen.comments.words import stems
-from docgen.ensemble.english.bodies import Reading
-from docgen.ensemble.english.context.settings import fresh, is_empty, is_stock_default, plain_noun
-from docgen.ensemble.english.context.shapes import is_chaining
-from docgen.ensemble.english.phrases import (
-    Phrases,
-    is_construction,
-    is_copy,
-    together,
-    unkeyed,
+from docgen.ensemble.english.context.settings import (
+    fresh,
+    is_stock_default,
+    plain_noun,
+    the_default,
 )
+from docgen.ensemble.english.context.shapes import is_chaining
+from docgen.ensemble.english.phrases import Phrases, together
+from docgen.ensemble.english.readings import Reading
+from docgen.ensemble.english.syntax import LITERALS, is_construction, is_copy, is_empty, unkeyed
 from docgen.ensemble.english.wording import a, is_flag, is_plural, listed, parameter_words
 from docgen.ensemble.records import Subject
 from docgen.source.facts import ABSENT, Expr, Statement
@@ -81,7 +81,7 @@ class Arguments:
         is_stock = is_stock_default(name, value) or said.startswith("a new `Default")
         if noun and is_stock:
             absent = f"none {be} given" if is_optional else f"`{name}` is {null}"
-            return f", using the default {noun.removeprefix('default ')} if {absent}"
+            return f", using {the_default(noun)} if {absent}"
         is_made = not said and value.kind in ("call", "new") and value.value not in _LOOKUPS
         if noun and is_optional and is_made and not is_plural(noun) and "default" not in noun:
             return f", using a default {noun} if none is given"
@@ -270,9 +270,7 @@ class Arguments:
         while whole.kind in ("attribute", "index") or (
             whole.kind == "call" and whole.value.startswith(("get", "pop"))
         ):
-            if any(
-                part.kind not in ("string", "number", "bool", "null") for part in whole.parts[1:]
-            ):
+            if any(part.kind not in LITERALS for part in whole.parts[1:]):
                 return ""
             whole = whole.parts[0]
         if whole is value or not (said := self.given(whole)):

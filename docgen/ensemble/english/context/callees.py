@@ -3,9 +3,9 @@
 import re
 
 from docgen.comments.words import stems
-from docgen.ensemble.english.bodies import Reading
 from docgen.ensemble.english.context.descriptions import opening_of, says_more
 from docgen.ensemble.english.context.settings import fixed_arguments
+from docgen.ensemble.english.readings import Reading
 from docgen.ensemble.english.results import gives_result
 from docgen.ensemble.english.wording import in_mood, listed, mood_of
 from docgen.ensemble.records import LAST_RESORT, Relative, Subject

@@ -3,7 +3,6 @@
 import re
 
 from docgen.comments.words import stems
-from docgen.ensemble.english.bodies import Reading
 from docgen.ensemble.english.context.descriptions import noun_phrase, opening_of, says_more
 from docgen.ensemble.english.lexicon import (
     ADJECTIVES,
@@ -15,6 +14,7 @@ from docgen.ensemble.english.lexicon import (
     VERBS,
 )
 from docgen.ensemble.english.nouns import is_noun
+from docgen.ensemble.english.readings import Reading
 from docgen.ensemble.english.wording import (
     a,
     in_mood,

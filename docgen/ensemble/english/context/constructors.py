@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from docgen.ensemble.english.bodies import Reading
 from docgen.ensemble.english.context.arguments import Arguments
 from docgen.ensemble.english.context.settings import (
     fixed_arguments,
@@ -13,11 +12,13 @@ from docgen.ensemble.english.context.settings import (
 from docgen.ensemble.english.context.shapes import chained_call, is_chaining
 from docgen.ensemble.english.context.starts import starts, starts_empty
 from docgen.ensemble.english.lexicon import NOUNS_TOO, VERBS
-from docgen.ensemble.english.phrases import Phrases, arguments_of, is_construction, unkeyed
+from docgen.ensemble.english.phrases import Phrases
+from docgen.ensemble.english.readings import Reading
+from docgen.ensemble.english.syntax import arguments_of, is_construction, is_free_or_own, unkeyed
 from docgen.ensemble.english.wording import is_noun_phrase, listed, spelled_out, the
 from docgen.ensemble.records import Subject
 from docgen.source.exceptions import simple
-from docgen.source.facts import ABSENT, Expr
+from docgen.source.facts import Expr
 
 _ROOM = 74  # characters in which a second detail, or the parameters, still have a place
 _MOST_SETTINGS = 3
@@ -142,7 +143,7 @@ def _own_steps(subject: Subject) -> Iterator[Reading]:
 def _own_step(call: Expr) -> str:
     """Read a call such as `self._load_plugins()`."""
     verb, *rest = spelled_out(call.value) or ("",)
-    is_own = call.parts[0] is ABSENT or call.parts[0].value == "self"
+    is_own = is_free_or_own(call)
     if call.value == "start" and not call.parts[1:]:
         noun = plain_noun(call.parts[0].field)
         return "start it" if is_own else noun and f"start the {noun}"

@@ -12,7 +12,8 @@ from docgen.ensemble.english.lexicon import (
     VERBS,
     VERBS_OR_NOUNS,
 )
-from docgen.ensemble.english.wording import mood_of, spelled_out, third_person
+from docgen.ensemble.english.mood import third_person
+from docgen.ensemble.english.wording import mood_of, spelled_out
 
 _CODE = re.compile(r"`[^`]+`")
 _ASIDE = re.compile(r" ?\((?!in )[^()]+\)(?=$|,)|(?:;| -+| —|:) .*|,? (?:e\.g|i\.e)\b.*")

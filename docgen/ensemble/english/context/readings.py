@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
-from docgen.ensemble.english.bodies import Reading
 from docgen.ensemble.english.context.accessors import from_field, from_other_accessors
 from docgen.ensemble.english.context.callees import from_callee, from_overload, inlined
 from docgen.ensemble.english.context.classes import from_class
 from docgen.ensemble.english.context.constructors import from_constructor
+from docgen.ensemble.english.readings import Reading
 from docgen.ensemble.records import Subject
 
 _MOST_WORDS = 20

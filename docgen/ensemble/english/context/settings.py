@@ -3,14 +3,15 @@
 import re
 
 from docgen.comments.words import stems
-from docgen.ensemble.english.lexicon import PREPOSITIONS, VAGUE, VERBS
+from docgen.ensemble.english.lexicon import VAGUE, VERBS
 from docgen.ensemble.english.nouns import is_noun
-from docgen.ensemble.english.phrases import Phrases, arguments_of, empty_kind, is_construction
+from docgen.ensemble.english.phrases import Phrases
+from docgen.ensemble.english.syntax import arguments_of, is_construction, is_empty
 from docgen.ensemble.english.wording import (
     a,
     is_english,
-    is_noun_phrase,
     is_plural,
+    is_whole_noun,
     noun_words,
     spelled_out,
 )
@@ -18,10 +19,6 @@ from docgen.ensemble.records import Subject
 from docgen.source.facts import Expr, Facts
 
 _MOST_ARGUMENTS = 30
-_HOLDER = re.compile(
-    r"deque|OrderedDict|defaultdict|Counter|bytearray|Vector|Stack|Hashtable|StringBu(?:ilder|ffer)"
-    r"|\w*(?:Queue|Deque)|(?:Weak|Concurrent|CopyOnWrite|Identity|Enum)\w*(?:Map|Set|List|Dictionary)"
-)
 _CLOCK = re.compile(
     r"(?:System\.(?:currentTimeMillis|nanoTime)|(?:time\.)?(?:time|monotonic)|[\w.]+\.(?:utc)?now|"
     r"new Date)\(\)"
@@ -36,7 +33,7 @@ _PLUMBING = re.compile(r"Object|\w*(?:Lock|Logger|Condition|Semaphore)|Event|Ato
 def noun_of(name: str) -> str:
     """Return the words of a name if they can follow "the" and tell a reader something, else ""."""
     words = noun_words(name)
-    if not is_noun_phrase(words) or not PREPOSITIONS.isdisjoint((words[0], words[-1])):
+    if not is_whole_noun(words):
         return ""
     is_odd = any(w.islower() and not re.fullmatch(r"(?=.*[aeiouy])[a-z]{3,}|of", w) for w in words)
     is_command = words[0] in VERBS or words == ("debug",)
@@ -44,15 +41,6 @@ def noun_of(name: str) -> str:
     is_vague = " ".join(words) in VAGUE - {"value", "data", "result", "results"}
     is_vague |= words[0] in ("internal", "inner", "my") or words == ("storage",)
     return "" if is_odd or is_command or is_gerund or is_vague else " ".join(words)
-
-
-def is_empty(value: Expr) -> bool:
-    """Tell an expression that makes a collection with nothing in it."""
-    if empty_kind(value) or value.text in ("b''", 'b""'):
-        return True
-    if value.kind not in ("call", "new") or not _HOLDER.fullmatch(value.value):
-        return False
-    return len(arguments_of(value)) <= (value.value == "defaultdict") and value.text.endswith(")")
 
 
 def is_plumbing(value: Expr) -> bool:
@@ -76,6 +64,11 @@ def plain_noun(name: str) -> str:
     return " ".join(words) if words and is_noun(words[-1]) and is_english(words) else ""
 
 
+def the_default(noun: str) -> str:
+    """Say "the default port", of a noun that may have "default" in it already."""
+    return f"the default {noun.removeprefix('default ')}"
+
+
 def is_stock_default(name: str, value: Expr) -> bool:
     """Tell a constant that only calls itself the default of a name: `DEFAULT_PORT`."""
     own, named = stems(value.value), stems(" ".join(("default", name, *spelled_out(name))))
@@ -92,7 +85,7 @@ def setting(name: str, value: Expr, phrases: Phrases, *, quotable: bool) -> str:
     if is_construction(value):
         return said  # its class tells more than the name does
     if noun and is_stock_default(name, value):
-        return f"the default {noun.removeprefix('default ')}"
+        return the_default(noun)
     if not noun and value.value.startswith("DEFAULT_") and (own := plain_noun(value.value.lower())):
         return f"the {own}"
     if not said:
@@ -115,7 +108,7 @@ def fixed_arguments(subject: Subject) -> list[str]:
             and (noun := plain_noun(name))
             and _replaces_null(callee.facts, name)
         ):
-            found.append(f"the default {noun.removeprefix('default ')}")
+            found.append(the_default(noun))
         elif name and (said := setting(name, value, phrases, quotable=True)):
             found.append(said)
     return found

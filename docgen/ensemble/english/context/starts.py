@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from docgen.ensemble.english.bodies import Reading
-from docgen.ensemble.english.context.settings import is_empty, is_plumbing, plain_noun, setting
-from docgen.ensemble.english.phrases import Phrases, is_construction, unkeyed
+from docgen.ensemble.english.context.settings import is_plumbing, plain_noun, setting
+from docgen.ensemble.english.phrases import Phrases
+from docgen.ensemble.english.readings import Reading
+from docgen.ensemble.english.syntax import is_construction, is_empty, unkeyed
 from docgen.ensemble.english.wording import is_plural, listed, owner_words
 from docgen.ensemble.records import Subject
 from docgen.source.facts import Expr, Statement

@@ -2,7 +2,7 @@
 
 import re
 
-from docgen.ensemble.english.phrases import empty_kind, is_construction
+from docgen.ensemble.english.syntax import empty_kind, is_construction, unnegated
 from docgen.ensemble.english.values.following import mentions, origin, same
 from docgen.ensemble.english.values.method import Method, Readings
 from docgen.ensemble.english.values.outcomes import absent
@@ -47,11 +47,6 @@ def _global(method: Method) -> Readings:
 def _sentences(method: Method, holder: Expr, key: Expr, value: Expr) -> Readings:
     nouns, head = method.nouns, method.head
     made = value.parts[0] if value.kind == "touched" else value
-    creates = (
-        is_construction(made)
-        or empty_kind(made)
-        or re.match("_*(create|new|make|build)", made.value)
-    )
     if (
         key is ABSENT
         and not head.startswith("return ")
@@ -73,26 +68,32 @@ def _sentences(method: Method, holder: Expr, key: Expr, value: Expr) -> Readings
         return
     it = "them" if is_plural(re.split(" (?:for|of) ", head)[0]) else "it"
     if key is ABSENT:
-        verb = (
-            "creating"
-            if creates
-            else "loading"
-            if re.match("_*(load|read|fetch)", made.value)
-            else "computing"
-            if made.kind != "call" or re.match("_*(comp|calc)", made.value)
-            else "initializing"
-        )
         kind = f"`{made.value}`" if is_construction(made) and not empty_kind(made) else ""
         if kind and method.is_news(kind):
             yield "cached", f"{head}, creating {a(kind)} on first use"
-        yield "cached", f"{head}, {verb} {it} on first use"
-    elif creates:
+        yield "cached", f"{head}, {_making(made)} {it} on first use"
+    elif _creates(made):
         yield (
             "cached",
             f"{head}, creating and storing {it} if there {'is' if it == 'it' else 'are'} none",
         )
     else:
         yield "cached", f"{head}, caching {it} for later calls"
+
+
+def _creates(made: Expr) -> bool:
+    is_named_so = re.match("_*(create|new|make|build)", made.value)
+    return bool(is_construction(made) or empty_kind(made) or is_named_so)
+
+
+def _making(made: Expr) -> str:
+    """Return the verb for how a kept value comes about."""
+    if _creates(made):
+        return "creating"
+    if re.match("_*(load|read|fetch)", made.value):
+        return "loading"
+    is_computed = made.kind != "call" or re.match("_*(comp|calc)", made.value)
+    return "computing" if is_computed else "initializing"
 
 
 def _filled_elsewhere(method: Method) -> Readings:
@@ -147,7 +148,7 @@ def _misses(test: Expr, holder: Expr, key: Expr) -> bool:
     if test.kind == "caught":
         wanted = "AttributeError" if key is ABSENT else "KeyError"
         return any(name.value == wanted for name in test.parts)
-    inner, holds = (test.parts[0], False) if test.kind == "not" else (test, True)
+    inner, holds = unnegated(test)
     if inner.kind == "compare" and "in" in inner.value.split():
         return (
             (inner.value == "in") != holds

@@ -3,7 +3,8 @@
 import re
 
 from docgen.ensemble.english.commands.sentences import command_readings
-from docgen.ensemble.english.phrases import empty_kind, is_construction, is_telling
+from docgen.ensemble.english.phrases import is_telling
+from docgen.ensemble.english.syntax import empty_kind, is_construction
 from docgen.ensemble.english.values.following import origin, same
 from docgen.ensemble.english.values.method import Method, Readings, acts
 from docgen.ensemble.english.values.parts import key_of

@@ -2,7 +2,7 @@
 
 import re
 
-from docgen.ensemble.english.phrases import is_construction
+from docgen.ensemble.english.syntax import is_construction
 from docgen.ensemble.english.values.following import UNKNOWN, mentions, origin, same
 from docgen.ensemble.english.values.method import Method, Readings
 from docgen.ensemble.english.values.outcomes import Outcome, absent

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Sequence
 
-from docgen.ensemble.english.clauses import Clauses
+from docgen.ensemble.english.conditions.clauses import Clauses
 from docgen.ensemble.english.mood import base_form
 from docgen.ensemble.english.phrases import is_telling
 from docgen.ensemble.english.predicates import asked, says
+from docgen.ensemble.english.syntax import ANY_EXCEPTION
 from docgen.ensemble.english.values.following import label
 from docgen.ensemble.english.wording import a, is_plural, listed, spelled_out
 from docgen.ensemble.records import Subject
@@ -31,7 +32,7 @@ _FAILURES = {
     "IOException": "an I/O error occurs",
     "InterruptedException": "the thread is interrupted",
     "FileNotFoundError": "the file does not exist",
-    **dict.fromkeys(["Exception", "BaseException", "Throwable"], "an error occurs"),
+    **dict.fromkeys(sorted(ANY_EXCEPTION), "an error occurs"),
 }
 _PLURAL_VERBS = {"is": "are", "has": "have", "does": "do", "can": "can", "cannot": "cannot"}
 
@@ -113,11 +114,11 @@ class Tests(Clauses):
             return ""
         return asked(expr.value, self.term(expr.parts[1]), holds=holds)
 
-    def all(self, tests: Sequence[Expr], kind: str = "and", *, holds: bool = True) -> str:
+    def all(self, tests: Sequence[Expr], kind: str = "and") -> str:
         """Say that all of some conditions hold, or with "or" that one does."""
         parts = tuple(p for test in tests for p in (test.parts if test.kind == kind else [test]))
         whole = Expr(kind, "…", "", parts) if parts[1:] else parts[0] if parts else None
-        return self.clause(whole, holds=holds) if whole else ""
+        return self.clause(whole) if whole else ""
 
     def _presence(self, expr: Expr, holds: bool) -> str:
         """Say "there is no parent" of a value that is not the caller's own."""

@@ -18,7 +18,7 @@ import re
 from collections.abc import Mapping
 from itertools import islice
 
-from docgen.ensemble.english.phrases import empty_kind, uncast
+from docgen.ensemble.english.syntax import empty_kind, uncast
 from docgen.source.facts import ABSENT, Expr
 
 Locals = Mapping[str, Expr]

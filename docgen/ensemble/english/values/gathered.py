@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from docgen.ensemble.english.commands.nouns import singular
-from docgen.ensemble.english.phrases import empty_kind, is_construction, is_telling
+from docgen.ensemble.english.phrases import is_telling
+from docgen.ensemble.english.syntax import CLASS_NAME, empty_kind, is_construction, is_free_or_own
 from docgen.ensemble.english.values.conditions import ITEM, relative
 from docgen.ensemble.english.values.following import MANY, UNKNOWN, origin, same
-from docgen.ensemble.english.wording import a, is_plural, spelled_out
-from docgen.source.facts import ABSENT, Expr
+from docgen.ensemble.english.wording import a, is_plural, singular, spelled_out
+from docgen.source.facts import Expr
 
 if TYPE_CHECKING:
     from docgen.ensemble.english.values.nouns import Nouns
@@ -53,7 +53,7 @@ class Gathered:
         noun = singular(head[4:]) if head.startswith("the ") and not _MASSES.search(head) else ""
         if noun and not is_pairs:
             return f"{head[4:] if many else noun}{joint}{rest}"
-        if views == {"values"} and re.fullmatch(r"[A-Z]+[a-z]\w*", whole.text):
+        if views == {"values"} and CLASS_NAME.fullmatch(whole.text):
             return f"`{whole.text}` constant" + "s" * many
         noun = "" if is_pairs else _variable(user, source)
         if joint or not said or re.fullmatch("the (list|set|map|data)", said):
@@ -88,7 +88,7 @@ class Gathered:
             said = self._nouns.unlabelled(element.parts[1])
             said = "the items of " + ITEM if said == ITEM else said
             return said.replace(ITEM, f"every {one}") if said.endswith(f"of {ITEM}") else ""
-        is_free = element.parts[0] is ABSENT or element.parts[0].value == "self"
+        is_free = is_free_or_own(element)
         is_applied = is_free and element.parts[1:] and _is_the_item(element.parts[1], values)
         if (said := self._of_each(element, one)) or not is_applied:
             return said

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from docgen.ensemble.english.phrases import empty_kind
+from docgen.ensemble.english.syntax import empty_kind
 from docgen.ensemble.english.values.following import (
     MANY,
     UNKNOWN,

@@ -3,11 +3,11 @@
 import re
 from typing import TYPE_CHECKING
 
-from docgen.ensemble.english.phrases import unkeyed
+from docgen.ensemble.english.syntax import unkeyed
 from docgen.ensemble.english.values.conditions import ITEM
 from docgen.ensemble.english.values.following import MANY
 from docgen.ensemble.english.values.templates import is_text
-from docgen.ensemble.english.wording import a, is_plural
+from docgen.ensemble.english.wording import a, is_plural, names_many
 from docgen.source.facts import ABSENT, Expr
 
 if TYPE_CHECKING:
@@ -166,7 +166,7 @@ def _portion(expr: Expr, nouns: "Nouns") -> str:
     whole, form = nouns.operand(expr.parts[0]), _PORTIONS.get(expr.parts[1].text.replace(" ", ""))
     if whole == ITEM and form and form.startswith("the "):
         return form.replace(" of", " item of").format(whole)
-    is_many = whole.startswith("the ") and is_plural(whole.partition(" of ")[0])
+    is_many = names_many(whole)
     return form.format(whole) if form and is_many and "keyword" not in whole else ""
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from docgen.ensemble.english.phrases import empty_kind
+from docgen.ensemble.english.syntax import empty_kind
 from docgen.ensemble.english.values.following import origin, same
 from docgen.ensemble.english.values.method import Method, Readings
 from docgen.ensemble.english.values.outcomes import absent

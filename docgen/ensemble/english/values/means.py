@@ -3,9 +3,11 @@
 import re
 
 from docgen.comments.words import stems
-from docgen.ensemble.english.commands.steps import gerund
 from docgen.ensemble.english.lexicon import PREPOSITIONS
-from docgen.ensemble.english.phrases import arguments_of, is_telling, unkeyed
+from docgen.ensemble.english.mood import gerund
+from docgen.ensemble.english.phrases import is_telling
+from docgen.ensemble.english.readings import delegating
+from docgen.ensemble.english.syntax import arguments_of, unkeyed
 from docgen.ensemble.english.values.following import UNKNOWN, origin
 from docgen.ensemble.english.values.method import Method, Readings
 from docgen.ensemble.english.values.parts import key_of
@@ -86,7 +88,7 @@ def helper(method: Method) -> Readings:
     elif field in ("the delegate", "the dictionary") or " of " in field:
         return
     elif head:
-        yield "helper", f"{head}{',' * method.truth} by delegating to {field}"
+        yield "helper", delegating(head, field, asks=method.truth)
     elif method.subject.facts.statements == 1 and not _INTERNAL.search(value.value):
         yield "helper", f"delegate to the `{value.value}` method of {field}"
 

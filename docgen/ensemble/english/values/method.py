@@ -6,17 +6,17 @@ from functools import cached_property
 
 from docgen.comments.words import stems
 from docgen.ensemble.english.lexicon import VERBS
-from docgen.ensemble.english.phrases import is_construction
+from docgen.ensemble.english.readings import Reading
 from docgen.ensemble.english.results import gives_truth
+from docgen.ensemble.english.syntax import is_construction
 from docgen.ensemble.english.values.following import UNKNOWN, same
 from docgen.ensemble.english.values.nouns import Nouns
 from docgen.ensemble.english.values.outcomes import Outcome, outcomes
 from docgen.ensemble.english.values.tracing import Trace
-from docgen.ensemble.english.wording import is_plural, spelled_out
+from docgen.ensemble.english.wording import is_plural, spelled_names, spelled_out
 from docgen.ensemble.records import Subject
 from docgen.source.facts import Expr
 
-Reading = tuple[str, str]  # the variant, and the sentence without its capital and full stop
 Readings = Iterator[Reading]
 
 # A name that starts with one of these is that of a method which is called for its result.
@@ -98,8 +98,7 @@ class Method:
         typed = " ".join(f"{p.name} {p.type}" for p in facts.parameters)
         owner = "".join(spelled_out(self.subject.name.rpartition(".")[0])[-1:])
         signature = f"{owner} {self.subject.simple_name} {typed} {facts.return_type}"
-        spelled = " ".join(" ".join(spelled_out(word)) for word in re.findall(r"\w+", signature))
-        return stems(f"{signature} {spelled} {self.head}") | _NO_NEWS
+        return stems(f"{signature} {spelled_names(signature)} {self.head}") | _NO_NEWS
 
 
 def acts(call: Expr) -> bool:

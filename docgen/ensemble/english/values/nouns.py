@@ -5,12 +5,13 @@ from functools import cached_property
 
 from docgen.comments.words import split, stems
 from docgen.ensemble.english.lexicon import PREPOSITIONS, VERBS, VERBS_OR_NOUNS
-from docgen.ensemble.english.phrases import (
-    Phrases,
+from docgen.ensemble.english.phrases import Phrases, entry_of, is_telling, together
+from docgen.ensemble.english.syntax import (
+    CLASS_NAME,
+    CONSTANT_NAME,
     arguments_of,
     is_construction,
-    is_telling,
-    together,
+    lookup,
     unkeyed,
 )
 from docgen.ensemble.english.values.conditions import ITEM, Tests
@@ -144,11 +145,10 @@ class Nouns(Phrases):
         """Name what a field, an argument or a constant table holds under a key."""
         if said := super().entry(expr):
             return said
-        is_get = expr.kind == "call" and expr.value in ("get", "getOrDefault")
-        if not (expr.kind == "index" or is_get) or not 1 < len(expr.parts) <= 2 + is_get:
+        if not (parts := lookup(expr)):
             return ""
-        holder, key, *fallback = expr.parts
-        is_table = holder.kind == "name" and re.fullmatch(r"[A-Z][A-Z_\d]+", holder.text)
+        holder, key, *fallback = parts
+        is_table = holder.kind == "name" and CONSTANT_NAME.fullmatch(holder.text)
         place = f"`{holder.text}`" if is_table else self.held(holder)
         named = self.constant(key) if is_text(key) else self.held(key)
         otherwise = [self.unlabelled(unkeyed(value)) for value in fallback]
@@ -160,10 +160,7 @@ class Nouns(Phrases):
             or " of " in place
         ):
             return ""
-        found = (
-            f"the {named} entry of {place}" if is_text(key) else f"the entry for {named} in {place}"
-        )
-        return f"{found}, or {otherwise[0]} if there is none" if otherwise else found
+        return entry_of(place, named, otherwise, is_text=is_text(key))
 
     def formula(self, expr: Expr) -> str:
         """Name one step of arithmetic, or a sum of three."""
@@ -244,7 +241,7 @@ class Nouns(Phrases):
         )
 
     def _class(self, expr: Expr) -> str:
-        is_class = expr.kind == "name" and re.fullmatch(r"[A-Z]+[a-z]\w*", expr.text)
+        is_class = expr.kind == "name" and CLASS_NAME.fullmatch(expr.text)
         return f"`{expr.text}`" if is_class else ""
 
     def _new(self, expr: Expr) -> str:

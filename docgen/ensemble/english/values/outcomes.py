@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from docgen.ensemble.english.syntax import unnegated
 from docgen.ensemble.english.values.following import UNKNOWN, same
 from docgen.ensemble.english.values.tracing import Exit
 from docgen.source.facts import Expr, negated
@@ -86,8 +87,7 @@ def _exclude(first: Expr, second: Expr) -> bool:
 
 def absent(test: Expr) -> Expr | None:
     """Return the value that a test finds to be null, false or empty."""
-    holds = test.kind != "not"
-    inner = test if holds else test.parts[0]
+    inner, holds = unnegated(test)
     if inner.kind == "compare":
         against_null = inner.value in ("==", "!=") and inner.parts[1].kind == "null"
         return inner.parts[0] if against_null and holds == (inner.value == "==") else None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from docgen.ensemble.english.predicates import there_is
 from docgen.ensemble.english.wording import a, is_plural
 
 _NULL = r"(?:None|`null`)"
@@ -39,9 +40,7 @@ def _there_is(found: re.Match[str]) -> str:
     noun = found["noun"]
     if noun.split()[-1] in ("value", "data") or noun.startswith(("given ", "current ")):
         return found[0]
-    return f"there {'are' if is_plural(noun) else 'is'} " + (
-        f"no {noun}" if not found["not"] else noun if is_plural(noun) else a(noun)
-    )
+    return there_is(noun, bool(found["not"]))
 
 
 def _one(found: re.Match[str]) -> str:

@@ -2,12 +2,12 @@
 
 import re
 
-from docgen.ensemble.english.phrases import empty_kind, is_construction
+from docgen.ensemble.english.syntax import alternatives, empty_kind, is_construction, unnegated
 from docgen.ensemble.english.values.following import UNKNOWN, mentions, origin, same
 from docgen.ensemble.english.values.method import Method
 from docgen.ensemble.english.values.outcomes import Outcome, absent, all_of, sufficient
 from docgen.ensemble.english.wording import a, is_plural
-from docgen.source.facts import Expr, negated
+from docgen.source.facts import Expr
 
 _LONGEST_CONDITION = 10  # words
 
@@ -45,7 +45,7 @@ def when(value: Expr, method: Method, usual: str = "") -> str:
         )
     worded = [way for way in ways if tests.all(way)]
     said = [tests.all([all_of(way) for way in worded[:2]], "or")] if ways[0] in worded else []
-    said += [tests.all(ways[0]), *map(tests.clause, _alternatives(all_of(ways[0]))[:1])]
+    said += [tests.all(ways[0]), *map(tests.clause, alternatives(all_of(ways[0]))[:1])]
     said += map(tests.all, worded)
     if usual and len(others) == 1 and others[0].kind != "name" and (name := tests.term(others[0])):
         pronoun = rf"^{re.escape(name)} (?=(is|has|does) (?!None|`null`))"
@@ -99,7 +99,7 @@ def _lacks(test: Expr, value: Expr) -> bool:
         return len(lookups) == 1 and [name.value for name in test.parts] == ["KeyError"]
     if test.kind == "or" and len(test.parts) == 2 and test.parts[1].value == "isEmpty":
         return _lacks(test.parts[0], value) and same(test.parts[1].parts[0], value)
-    inner, holds = (test.parts[0], False) if test.kind == "not" else (test, True)
+    inner, holds = unnegated(test)
     if inner.kind == "compare" and inner.value in ("==", "!="):
         return value.kind != "name" and same(absent(test) or UNKNOWN, value)
     if value.kind != "index" and value.value != "get":
@@ -107,10 +107,3 @@ def _lacks(test: Expr, value: Expr) -> bool:
     if inner.kind == "compare" and inner.value == ("not in" if holds else "in"):
         return all(map(same, inner.parts[::-1], value.parts))
     return inner.value == "containsKey" and not holds and all(map(same, inner.parts, value.parts))
-
-
-def _alternatives(test: Expr) -> list[Expr]:
-    """Split a condition into several, of which each is enough."""
-    if test.kind == "not" and test.parts[0].kind == "and":
-        return [negated(part) for part in test.parts[0].parts]
-    return list(test.parts) if test.kind == "or" else []

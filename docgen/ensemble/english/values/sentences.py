@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from docgen.ensemble.english.readings import Reading, head_of
 from docgen.ensemble.english.results import gives_itself, gives_result
 from docgen.ensemble.english.values import (
     caches,
@@ -14,9 +15,9 @@ from docgen.ensemble.english.values import (
     truths,
 )
 from docgen.ensemble.english.values.conditions import ITEM
-from docgen.ensemble.english.values.method import Method, Reading, Readings
+from docgen.ensemble.english.values.method import Method, Readings
 from docgen.ensemble.english.values.polish import polished
-from docgen.ensemble.records import LAST_RESORT, Subject
+from docgen.ensemble.records import Subject
 
 Reader = Callable[[Method], Readings]
 
@@ -47,7 +48,7 @@ def value_readings(subject: Subject, name: Reading, short: Reading | None = None
         if rival != "constant" or not is_sure:
             return []
         readers = (single.fixed,)
-    method = Method(subject, "" if name[0] == LAST_RESORT else name[1])
+    method = Method(subject, head_of(name))
     for reader in readers:
         for variant, draft in reader(method):
             sentence = polished(draft)

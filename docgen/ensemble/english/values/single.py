@@ -3,20 +3,18 @@
 import re
 
 from docgen.comments.words import split, stems
-from docgen.ensemble.english.commands.nouns import singular
-from docgen.ensemble.english.conditions import measured
-from docgen.ensemble.english.phrases import arguments_of, is_construction, unkeyed
+from docgen.ensemble.english.conditions.terms import measured
+from docgen.ensemble.english.syntax import LITERALS, arguments_of, is_construction, unkeyed
 from docgen.ensemble.english.values.following import MANY, UNKNOWN, origin, same
 from docgen.ensemble.english.values.growth import Place
 from docgen.ensemble.english.values.method import QUERIES, Method, Readings
-from docgen.ensemble.english.wording import a, is_plural, spelled_out
+from docgen.ensemble.english.wording import a, is_plural, singular, spelled_out
 from docgen.source.facts import Expr
 
 _KEEPS_ITEMS = ("list", "tuple", "sorted", "toArray", "unmodifiableList")
 _GATHERS = ("build", "collect", "create", "extract", "generate", "list", "load", "make")
 _LONGEST_PHRASE = 12  # words
 _LONGEST_LITERAL = 32  # characters
-_LITERALS = ("bool", "null", "number", "string")
 _IDLE_PARTS = re.compile(r"holds only|with the key `|^a \w+ of .*(`|an empty|None|information)")
 _OTHER_NAME = re.compile(
     r"`\w+`|the (?!first|last|only|current|.* (?:of|in|as|with\w*|from|by|plus|minus|times) )[\w ]+"
@@ -36,7 +34,7 @@ def fixed(method: Method) -> Readings:
         return
     result, head = method.results[0].value, method.head
     said = method.nouns.constant(result) or _literals(result)
-    if not said or not (result.kind in _LITERALS or said.startswith(("an empty", "`[", "`("))):
+    if not said or not (result.kind in LITERALS or said.startswith(("an empty", "`[", "`("))):
         return
     if head.startswith("return whether") and result.kind == "bool":
         yield "always", f"{head}; always {said}"
@@ -49,7 +47,7 @@ def fixed(method: Method) -> Readings:
 
 def _literals(value: Expr) -> str:
     """Quote a short list or tuple of strings and numbers."""
-    is_plain = all(part.kind in _LITERALS and not part.parts for part in value.parts)
+    is_plain = all(part.kind in LITERALS and not part.parts for part in value.parts)
     fits = len(value.text) <= _LONGEST_LITERAL and not re.search(r"[`\\…]|\"{3}|'{3}", value.text)
     return f"`{value.text}`" if value.kind == "collection" and is_plain and fits else ""
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from docgen.ensemble.english.commands.output import is_logging
-from docgen.ensemble.english.phrases import empty_kind, unkeyed
+from docgen.ensemble.english.syntax import empty_kind, unkeyed
 from docgen.ensemble.english.values.following import (
     UNKNOWN,
     call,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from docgen.ensemble.english.commands.nouns import statements_in
+from docgen.ensemble.english.syntax import BINDS, statements_in
 from docgen.ensemble.english.values.following import (
     MANY,
     NULL,
@@ -22,7 +22,6 @@ from docgen.ensemble.records import Subject
 from docgen.source.facts import ABSENT, Expr, Statement, negated
 
 _MOST_STATEMENTS = 80  # of a longer body, one sentence would say too small a part
-_BINDS = ("named_expression", "assignment_expression", "update_expression")
 _JUMPS = {"break", "continue"}
 
 
@@ -90,7 +89,7 @@ class Trace(State):
             return expr
         value = followed(expr, self.growth.finished(held, place))
         for part in reversed([p for p in expr.walk() if p.kind == "other"]):
-            if part.parts and part.value in _BINDS:
+            if part.parts and part.value in BINDS:
                 is_plain = re.match(r"[\w.]+ ?:?=", part.text)
                 given = followed(part.parts[-1], held) if is_plain else UNKNOWN
                 self.assign(Statement("assign", ABSENT, (), part.parts[0], "="), given, held, place)
@@ -163,7 +162,7 @@ class Trace(State):
                 held[name] = touched(name, held[name])  # an earlier round may have added to it
             elif step.target.kind in ("name", "collection"):
                 lost.update(part.text for part in step.target.walk() if part.kind == "name")
-            lost.update(p.parts[0].text for p in step.expr.walk() if p.value in _BINDS and p.parts)
+            lost.update(p.parts[0].text for p in step.expr.walk() if p.value in BINDS and p.parts)
         for name in lost:
             self.growth.spoil(name)
         unknowns = {name: unknown(name) for name in lost}

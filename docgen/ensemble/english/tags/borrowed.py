@@ -7,7 +7,7 @@ from functools import lru_cache
 from docgen.comments.words import stems
 from docgen.ensemble.english.bodies import sole_call
 from docgen.ensemble.english.context.descriptions import description, says_more
-from docgen.ensemble.english.phrases import arguments_of, is_construction, unkeyed
+from docgen.ensemble.english.syntax import arguments_of, is_construction, unkeyed
 from docgen.ensemble.english.wording import is_flag, spelled_out
 from docgen.ensemble.memory import Memory
 from docgen.ensemble.records import Example, Subject

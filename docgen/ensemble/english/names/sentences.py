@@ -3,13 +3,15 @@
 import re
 
 from docgen.ensemble.english import lexicon
-from docgen.ensemble.english.actions import Reading, Words, action, unread
-from docgen.ensemble.english.handlers import event, visit
 from docgen.ensemble.english.lexicon import PREPOSITIONS, VERBS, VERBS_OR_NOUNS
-from docgen.ensemble.english.questions import flag_phrase, question, task
+from docgen.ensemble.english.names.actions import action, unread
+from docgen.ensemble.english.names.handlers import event, visit
+from docgen.ensemble.english.names.questions import flag_phrase, question, task
+from docgen.ensemble.english.names.things import SETTINGS, gives_a_function, reads_a_field, thing
+from docgen.ensemble.english.readings import Reading
 from docgen.ensemble.english.results import gives_itself, gives_result, gives_truth, returned
-from docgen.ensemble.english.things import SETTINGS, gives_a_function, reads_a_field, thing
 from docgen.ensemble.english.wording import (
+    Words,
     given,
     in_mood,
     indefinite,
@@ -28,8 +30,6 @@ from docgen.ensemble.english.wording import (
     this,
 )
 from docgen.ensemble.records import LAST_RESORT, Subject
-
-__all__ = ["from_name", "unread"]
 
 _ALWAYS_ACTS = ("build", "check", "run", "clean", "close", "open", "start", "copy", "split")
 _ACTS_ON_THE_REST = ("list", "format", "parse")

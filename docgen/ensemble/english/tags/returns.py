@@ -6,10 +6,10 @@ from docgen.comments.claims.results import is_null, outcomes
 from docgen.comments.model import Tag
 from docgen.comments.words import stems
 from docgen.ensemble.english.bodies import from_body, sole_call
-from docgen.ensemble.english.conditions import Conditions
+from docgen.ensemble.english.conditions.events import Conditions
 from docgen.ensemble.english.context.descriptions import description
-from docgen.ensemble.english.named_results import is_sure_clause, sure_thing
-from docgen.ensemble.english.names import from_name
+from docgen.ensemble.english.names.sentences import from_name
+from docgen.ensemble.english.names.things import reads_a_field
 from docgen.ensemble.english.nouns import MASS_NOUNS
 from docgen.ensemble.english.phrases import Phrases
 from docgen.ensemble.english.results import (
@@ -20,9 +20,9 @@ from docgen.ensemble.english.results import (
     relayed,
     returned,
 )
-from docgen.ensemble.english.stated import processed, stated_result
-from docgen.ensemble.english.things import reads_a_field
-from docgen.ensemble.english.unnamed_results import by_callee, by_type, by_variable, held
+from docgen.ensemble.english.tags.named_results import is_sure_clause, sure_thing
+from docgen.ensemble.english.tags.stated import processed, stated_result
+from docgen.ensemble.english.tags.unnamed_results import by_callee, by_type, by_variable, held
 from docgen.ensemble.english.values.sentences import value_readings
 from docgen.ensemble.english.wording import (
     in_mood,

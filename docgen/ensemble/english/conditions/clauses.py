@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
+from docgen.ensemble.english.conditions.origins import KNOWN, Origins
+from docgen.ensemble.english.conditions.terms import Terms, measured
 from docgen.ensemble.english.lexicon import AUXILIARIES
-from docgen.ensemble.english.origins import KNOWN, Origins
 from docgen.ensemble.english.predicates import asked, joined, says
-from docgen.ensemble.english.terms import LITERALS, Terms, measured
+from docgen.ensemble.english.syntax import CLASS_NAME, LITERALS, NULLABLE_TYPE
 from docgen.ensemble.english.wording import (
     a,
     is_flag,
@@ -124,7 +125,7 @@ class Clauses(Terms):
     def _filled(self, parameter: Parameter, name: str, holds: bool) -> str:
         """Say that a Python parameter is true, where its type shows what that means."""
         default = parameter.default or ABSENT
-        nullable = default.kind == "null" or re.search("None|Optional", parameter.type)
+        nullable = default.kind == "null" or NULLABLE_TYPE.search(parameter.type)
         sized = not parameter.type and default.kind in ("string", "collection")
         if sized or parameter.kind in ("variadic", "keywords") or _SIZED.fullmatch(parameter.type):
             return f"{name} is {'not ' if holds else 'None or ' * bool(nullable)}empty"
@@ -211,8 +212,8 @@ class Clauses(Terms):
             if len(about) == 2 and _JUDGES_ITS_ARGUMENT.fullmatch(expr.value):
                 del about[0]
         else:
-            is_library = receiver.text in ("os.path", "inspect") or re.fullmatch(
-                r"[A-Z]+[a-z]\w*", receiver.text
+            is_library = receiver.text in ("os.path", "inspect") or CLASS_NAME.fullmatch(
+                receiver.text
             )
             parts = arguments if receiver is ABSENT or is_library else [receiver, *arguments]
             if expr.value.startswith("equals") and len(parts) == 2 and _is_fixed(parts[0]):

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import takewhile
 from typing import Any, NamedTuple, TypeVar
 
-from docgen.ensemble.english.conditions import Conditions
+from docgen.ensemble.english.conditions.events import Conditions
+from docgen.ensemble.english.syntax import each_alternative
 from docgen.ensemble.records import Subject
 from docgen.source.facts import Event, Expr, negated
 
@@ -108,7 +109,7 @@ class Evidence:
     def failures(self) -> dict[str, list[str]]:
         """For each quoted name, the rest of the clauses about it that no call gets past."""
         found = defaultdict(list)
-        for part in (part for test in self._failing() for part in _alternatives(test)):
+        for part in (part for test in self._failing() for part in each_alternative(test)):
             quoted, _, rest = self._conditions.clause(part).partition(" ")
             found[quoted].append(rest)
         return found
@@ -132,10 +133,3 @@ def _by_name(items: Iterable[_T], names: Callable[[_T], set[str]]) -> dict[str, 
         for name in names(item):
             found[name].append(item)
     return found
-
-
-def _alternatives(test: Expr) -> Sequence[Expr]:
-    """Return the tests of which any one makes this one hold."""
-    if test.kind == "not" and test.parts[0].kind == "and":
-        return [negated(part) for part in test.parts[0].parts]
-    return test.parts if test.kind == "or" else [test]

@@ -4,18 +4,14 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from docgen.ensemble.english.evidence import Evidence
-from docgen.ensemble.english.mentions import Mention
-from docgen.ensemble.english.phrases import (
-    Phrases,
-    is_construction,
-    is_copy,
-)
+from docgen.ensemble.english.phrases import Phrases
+from docgen.ensemble.english.syntax import REJECTS_NULL, is_construction, is_copy
+from docgen.ensemble.english.tags.evidence import Evidence
+from docgen.ensemble.english.tags.mentions import Mention
 from docgen.ensemble.english.wording import a
 from docgen.ensemble.records import Subject
 from docgen.source.facts import ABSENT, Event, Expr, Parameter
 
-_REJECTS_NULL = ("requireNonNull", "checkNotNull", "notNull")
 _CHANGES = re.compile(
     r"append|extend|insert|sort|setdefault|clear|(add|put|remove)(All)?|update|pop"
 )
@@ -97,7 +93,7 @@ class Uses:
         return " and ".join(f"must {need}" for need in needs)
 
     def _rejects_null(self, call: Expr) -> bool:
-        return call.value in _REJECTS_NULL and any(map(self._is, call.parts[1:2]))
+        return call.value in REJECTS_NULL and any(map(self._is, call.parts[1:2]))
 
     def fallback(self) -> str:
         """Name what takes its place when it is None or null."""

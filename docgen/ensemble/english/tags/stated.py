@@ -4,12 +4,12 @@ import re
 
 from docgen.comments.words import stems
 from docgen.ensemble.english.lexicon import PARTICIPLES, PARTICLES, PREPOSITIONS, VERBS
+from docgen.ensemble.english.names.things import gives_a_function
 from docgen.ensemble.english.nouns import is_noun
 from docgen.ensemble.english.results import (
     gives_truth,
     returned,
 )
-from docgen.ensemble.english.things import gives_a_function
 from docgen.ensemble.english.wording import (
     in_mood,
     is_adjective,

@@ -4,12 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from docgen.ensemble.english.clauses import Clauses
-from docgen.ensemble.english.terms import measured
+from docgen.ensemble.english.conditions.clauses import Clauses
+from docgen.ensemble.english.syntax import ANY_EXCEPTION
 from docgen.ensemble.english.wording import a, listed
 from docgen.source.facts import Event, Expr, Guard, negated
-
-__all__ = ["Conditions", "measured"]
 
 _MUTATES = re.compile(
     r"pop|add|append|put|remove|clear|push|insert|extend|update|(in|de)crement|poll"
@@ -93,7 +91,7 @@ def _failure(caught: Expr) -> str:
     names = [name.value for name in caught.parts]
     if not names or names[2:] or not all(name[:1].isupper() for name in names):
         return ""
-    if not {"Exception", "BaseException", "Throwable"}.isdisjoint(names):
+    if not ANY_EXCEPTION.isdisjoint(names):
         return "an error occurs"
     return f"{a(listed([f'`{name}`' for name in names], 'or'))} occurs"
 

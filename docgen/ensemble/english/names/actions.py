@@ -6,10 +6,12 @@ from itertools import pairwise
 from docgen.comments.words import stem
 from docgen.ensemble.english import lexicon
 from docgen.ensemble.english.lexicon import PARTICLES, PREPOSITIONS, VERBS, VERBS_OR_NOUNS
+from docgen.ensemble.english.names.questions import flag_phrase
 from docgen.ensemble.english.nouns import is_jargon, is_noun
-from docgen.ensemble.english.questions import flag_phrase
+from docgen.ensemble.english.readings import Reading
 from docgen.ensemble.english.results import gives_result, gives_truth
 from docgen.ensemble.english.wording import (
+    Words,
     given,
     indefinite,
     is_flag,
@@ -23,9 +25,6 @@ from docgen.ensemble.english.wording import (
     this,
 )
 from docgen.ensemble.records import LAST_RESORT, Subject
-
-Words = tuple[str, ...]
-Reading = tuple[str, str]  # the variant, and the sentence without its capital and full stop
 
 _ONE_AT_A_TIME = ("add", "append", "create", "insert", "make", "build", "register", "visit", "emit")
 _ESTABLISHES = ("ensure", "assert", "check", "verify")

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 
 from docgen.comments.words import stems
-from docgen.ensemble.english.arguments import CONVERSIONS, FORMS, MEANINGS, PLUMBING
-from docgen.ensemble.english.mentions import Mention
-from docgen.ensemble.english.phrases import Phrases, arguments_of, is_construction, unkeyed
+from docgen.ensemble.english.phrases import Phrases
+from docgen.ensemble.english.syntax import arguments_of, is_construction, unkeyed
+from docgen.ensemble.english.tags.arguments import CONVERSIONS, FORMS, MEANINGS, PLUMBING
+from docgen.ensemble.english.tags.mentions import Mention
 from docgen.ensemble.english.wording import (
     a,
     is_flag,

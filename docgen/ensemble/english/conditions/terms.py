@@ -3,17 +3,15 @@
 import re
 from functools import cached_property
 
+from docgen.ensemble.english.conditions.origins import KNOWN
 from docgen.ensemble.english.lexicon import PARTICLES, PREPOSITIONS
-from docgen.ensemble.english.origins import KNOWN
+from docgen.ensemble.english.syntax import CLASS_NAME, LITERALS, is_own
 from docgen.ensemble.english.wording import is_noun_phrase, spelled_out, this
 from docgen.ensemble.records import Subject
 from docgen.source.facts import ABSENT, Expr
 
-LITERALS = ("number", "string", "bool", "null")
-
 _NEEDS_ESCAPES = re.compile(r"[`\\\x00-\x08\n-\x1f\x85\u2028\u2029]|\"{3}|'{3}")
 _WALRUS = re.compile(r"\b(\w+) ?:=")
-_CLASS = re.compile(r"[A-Z]+[a-z]\w*")
 _LONGEST_QUOTE = 40
 
 
@@ -67,8 +65,7 @@ class Terms:
         return f"the {' '.join(words)} of {whole}" if whole and " of " not in whole else ""
 
     def _is_own(self, receiver: Expr) -> bool:
-        is_instance = receiver.kind == "name" and receiver.value == "self"
-        return is_instance or (receiver is ABSENT and not self._python)
+        return is_own(receiver, python=self._python)
 
     def _field(self, name: str) -> str:
         """Name a field, so that it cannot be taken for a parameter of the same name."""
@@ -109,7 +106,7 @@ def _attribute_words(expr: Expr) -> tuple[str, ...]:
 def callee(call: Expr) -> str:
     """Quote what a call calls, with its class if it is that class's own: `Locale.parse`."""
     owner = call.parts[0].text if call.kind == "call" else ""
-    return f"`{owner}.{call.value}`" if _CLASS.fullmatch(owner) else f"`{call.value}`"
+    return f"`{owner}.{call.value}`" if CLASS_NAME.fullmatch(owner) else f"`{call.value}`"
 
 
 def measured(expr: Expr) -> Expr | None:

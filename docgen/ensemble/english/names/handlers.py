@@ -2,10 +2,12 @@
 
 import re
 
-from docgen.ensemble.english.actions import Reading, Words, unread
 from docgen.ensemble.english.lexicon import PREPOSITIONS, VERBS, VERBS_OR_NOUNS
+from docgen.ensemble.english.names.actions import unread
+from docgen.ensemble.english.readings import Reading
 from docgen.ensemble.english.results import gives_result
 from docgen.ensemble.english.wording import (
+    Words,
     a,
     indefinite,
     is_plural,

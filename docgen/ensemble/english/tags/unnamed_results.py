@@ -2,11 +2,11 @@
 
 import re
 
-from docgen.ensemble.english.arguments import PLUMBING
+from docgen.ensemble.english.conditions.terms import callee
 from docgen.ensemble.english.lexicon import PARTICLES, PREPOSITIONS, VAGUE
 from docgen.ensemble.english.nouns import is_jargon, is_noun
-from docgen.ensemble.english.phrases import is_construction
-from docgen.ensemble.english.terms import callee
+from docgen.ensemble.english.syntax import is_construction
+from docgen.ensemble.english.tags.arguments import PLUMBING
 from docgen.ensemble.english.wording import (
     is_plural,
     listed,

@@ -14,12 +14,13 @@ from docgen.ensemble.english.lexicon import (
     VERBS,
     VERBS_OR_NOUNS,
 )
+from docgen.ensemble.english.names.questions import task
 from docgen.ensemble.english.nouns import is_jargon, is_noun
 from docgen.ensemble.english.predicates import asked
-from docgen.ensemble.english.questions import task
 from docgen.ensemble.english.results import returned
-from docgen.ensemble.english.uses import Uses
+from docgen.ensemble.english.tags.uses import Uses
 from docgen.ensemble.english.wording import (
+    Words,
     is_adjective,
     is_flag,
     is_noun_phrase,
@@ -35,8 +36,6 @@ from docgen.ensemble.english.wording import (
 )
 from docgen.ensemble.records import Subject
 from docgen.source.facts import Parameter
-
-Words = tuple[str, ...]
 
 STARS = {"variadic": "*", "keywords": "**"}
 ORDINALS = ("first", "second", "third", "fourth")

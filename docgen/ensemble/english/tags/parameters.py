@@ -1,19 +1,19 @@
 """The description of each parameter: what it is, and what the body does with it."""
 
-import re
 from collections import Counter
 
 from docgen.comments.claims.quantities import units_in
 from docgen.comments.model import Tag
 from docgen.comments.words import stems
-from docgen.ensemble.english.borrowed import borrowed_text, nearby_text
-from docgen.ensemble.english.evidence import Evidence
-from docgen.ensemble.english.mentions import counts_in, mentions_of
-from docgen.ensemble.english.parameter_names import ORDINALS, STARS, by_name
 from docgen.ensemble.english.phrases import Phrases
-from docgen.ensemble.english.roles import Roles
-from docgen.ensemble.english.type_parameters import type_parameter_texts
-from docgen.ensemble.english.uses import Uses
+from docgen.ensemble.english.syntax import NULLABLE_TYPE
+from docgen.ensemble.english.tags.borrowed import borrowed_text, nearby_text
+from docgen.ensemble.english.tags.evidence import Evidence
+from docgen.ensemble.english.tags.mentions import counts_in, mentions_of
+from docgen.ensemble.english.tags.parameter_names import ORDINALS, STARS, by_name
+from docgen.ensemble.english.tags.roles import Roles
+from docgen.ensemble.english.tags.type_parameters import type_parameter_texts
+from docgen.ensemble.english.tags.uses import Uses
 from docgen.ensemble.english.wording import is_flag, is_plural, parameter_words
 from docgen.ensemble.memory import Memory
 from docgen.ensemble.records import Subject
@@ -78,7 +78,7 @@ def _with_remarks(
         text += f", in {unit}"
     (use, if_null), default = role, parameter.default
     optional = bool(default and default.kind == "null")
-    nullable = optional or subject.language == "java" or re.search("None|Optional", parameter.type)
+    nullable = optional or subject.language == "java" or NULLABLE_TYPE.search(parameter.type)
     if nullable and (fallback := uses.fallback()):
         if_null = f"{fallback} {'are' if is_plural(fallback) else 'is'} used"
     requirement = uses.requirement()

@@ -4,10 +4,10 @@ import re
 from itertools import islice
 
 from docgen.comments.model import Tag
-from docgen.ensemble.english.conditions import Conditions
+from docgen.ensemble.english.conditions.events import Conditions
+from docgen.ensemble.english.conditions.terms import callee
 from docgen.ensemble.english.lexicon import PREPOSITIONS
 from docgen.ensemble.english.results import ends_a_search
-from docgen.ensemble.english.terms import callee
 from docgen.ensemble.english.wording import a, is_noun_phrase, spelled_out
 from docgen.ensemble.records import Subject
 from docgen.source.exceptions import simple, standard_lineage

@@ -1,13 +1,15 @@
 """A sentence from a name that says what the method returns."""
 
 from docgen.comments.words import stem, stems
-from docgen.ensemble.english.actions import Reading, Words, phrase, unread
 from docgen.ensemble.english.lexicon import PREPOSITIONS, VERBS, VERBS_OR_NOUNS
+from docgen.ensemble.english.names.actions import phrase, unread
+from docgen.ensemble.english.names.questions import flag_phrase
 from docgen.ensemble.english.nouns import MASS_NOUNS, is_noun
-from docgen.ensemble.english.phrases import uncast
-from docgen.ensemble.english.questions import flag_phrase
+from docgen.ensemble.english.readings import Reading
 from docgen.ensemble.english.results import gives_itself, gives_truth, relayed, returned
+from docgen.ensemble.english.syntax import uncast
 from docgen.ensemble.english.wording import (
+    Words,
     a,
     given,
     is_adjective,

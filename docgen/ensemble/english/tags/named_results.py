@@ -6,7 +6,7 @@ from docgen.comments.words import stems
 from docgen.ensemble.english.lexicon import AUXILIARIES, PARTICLES, PREPOSITIONS, VAGUE
 from docgen.ensemble.english.nouns import is_jargon, is_noun
 from docgen.ensemble.english.results import returned
-from docgen.ensemble.english.stated import gives_a_tuple
+from docgen.ensemble.english.tags.stated import gives_a_tuple
 from docgen.ensemble.english.wording import is_adjective, is_plural, names_a_thing, spelled_out
 from docgen.ensemble.records import Subject
 

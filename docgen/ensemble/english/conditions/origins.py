@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from docgen.ensemble.english.syntax import BINDS
 from docgen.ensemble.records import Subject
 from docgen.source.facts import ABSENT, Expr, Statement
 
 # The kind given to a name that a caller knows: a global, or a parameter not yet assigned to.
 KNOWN = "known"
 
-_BINDS = ("assignment_expression", "named_expression", "update_expression")
 _BOUND_ELSEWHERE = re.compile(r"\bas (\w+)|\bcase (.*):")
 _ONLY_READS = re.compile(
     r"(get|is|has)(?![a-z])|(len|length|size|indexOf|lastIndexOf|match|fullmatch|search|hasattr)$"
@@ -51,7 +51,7 @@ class Origins:
             self._now += 1
             bound = [statement.target]
             for part in statement.expr.walk():
-                bound += part.parts[:1] if part.kind == "other" and part.value in _BINDS else ()
+                bound += part.parts[:1] if part.kind == "other" and part.value in BINDS else ()
             for test in _tests_in(statement.expr):
                 self._spans[test] = (self._spans.get(test, (self._now,))[0], self._now)
             plain = statement.operator == "=" and statement.target.kind == "name" and not inner

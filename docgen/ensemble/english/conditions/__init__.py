@@ -1,0 +1,1 @@
+"""The tests in a method, as clauses that a caller can understand."""

@@ -1,0 +1,1 @@
+"""The tags of a comment: its parameters, its result and its exceptions."""
