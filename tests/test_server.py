@@ -21,7 +21,7 @@ from docgen.ensemble.server.endpoint import Endpoint, base_url
 from docgen.ensemble.server.member import Server
 from docgen.resources import cache_dir
 
-CODE = "def zq4(rows):\n    rows = sorted(rows)\n    return rows\n"
+CODE = "def zq4(rows):\n    rows = zk9(rows, sorted)\n    return rows\n"
 SENTENCE = "Return the rows in sorted order."
 KEY = "sk-Zx81Qw77Lm42Tt09Yh55"
 
