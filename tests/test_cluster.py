@@ -121,10 +121,10 @@ def on_share(monkeypatch, number, act):
 
 
 def kill_worker(engine, seat):
-    """Arrange for a worker to be killed in the middle of its next share."""
+    """Arrange for a worker to be killed once it has its next share."""
 
     def arm(worker):
-        worker._engine._step = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+        worker._engine.run = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
 
     ray.get(engine._workers[seat].__ray_call__.remote(arm))
 
