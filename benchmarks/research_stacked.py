@@ -128,8 +128,6 @@ class Decoding:
             self.fused(name, THESIS_RULES[name], 1, apart=True)
         self.members(BEAMS)
         self.fused("product", None, BEAMS)
-        self.fused("weighted-mean", None, BEAMS)
-        self.fused("double", (), BEAMS)
 
     def members(self, beams: int) -> None:
         """Decode with each member alone and, given beams, have both score those of both."""
