@@ -287,7 +287,8 @@ def test_offline_with_no_model_the_error_names_lite(folder):
 
 @pytest.mark.skipif(not os.environ.get("DOCGEN_TEST_HUB"), reason="downloads 0.7 GB")
 def test_the_standard_ensemble_with_networking_off(folder, docgen):
-    folder.write("a.py", "def norm(s):\n    s = s.strip()\n    return s.lower()\n")
+    loop = "    while '  ' in s:\n        s = s.replace('  ', ' ')\n"  # the grammar gives up on it
+    folder.write("a.py", f"def norm(s):\n{loop}    return s.lower()\n")
     assert docgen("model", "download").status == 0
     can_isolate = subprocess.run(["unshare", "-rn", "true"], check=False).returncode == 0
     command = [sys.executable, "-m", "docgen", "annotate", "--min-confidence", "0", "--verbose"]
@@ -295,7 +296,7 @@ def test_the_standard_ensemble_with_networking_off(folder, docgen):
         ["unshare", "-rn"] * can_isolate + command, capture_output=True, text=True, check=True
     )
     assert "(model, " in done.stdout
-    assert re.search("normaliz|lower", docstrings(folder.read("a.py"))["norm"], re.IGNORECASE)
+    assert re.search("normaliz|lower|space", docstrings(folder.read("a.py"))["norm"], re.IGNORECASE)
 
 
 @pytest.mark.skipif(
